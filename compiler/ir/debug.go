@@ -1,0 +1,50 @@
+package ir
+
+// DebugTypeID indexes Module.DebugTypes; entry 0 is "no type".
+type DebugTypeID int32
+
+// DebugKind is the shape of a DebugType.
+type DebugKind uint8
+
+// The shapes that a debugger is told about.
+const (
+	DebugVoid DebugKind = iota
+	DebugSigned
+	DebugUnsigned
+	DebugBoolean
+	DebugFloat
+	DebugEnum
+	DebugPointer
+	DebugString
+	DebugArray
+	DebugDynamicArray
+	DebugSet
+	DebugRecord // also the instance that a class reference points to; Elem is its parent
+)
+
+// DebugType describes a source type.
+type DebugType struct {
+	Kind      DebugKind
+	Name      string
+	Size      int64
+	Elem      DebugTypeID
+	Low, High int64
+	Members   []DebugMember
+}
+
+// DebugMember is a field at offset Value, or an enumeration's member with that ordinal.
+type DebugMember struct {
+	Name  string
+	Type  DebugTypeID
+	Value int64
+}
+
+// DebugVar is a source variable. Under -g a local lives in a slot, which the optimiser leaves alone.
+type DebugVar struct {
+	Name    string
+	Type    DebugTypeID
+	Slot    int32
+	IsParam bool
+	// Indirect says that the slot holds the variable's address.
+	Indirect bool
+}
