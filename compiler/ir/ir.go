@@ -4,6 +4,8 @@
 // types exist only in memory (Mem) and as explicit Extend instructions.
 package ir
 
+import "sort"
+
 // Type is the machine type of a value.
 type Type uint8
 
@@ -34,6 +36,37 @@ const (
 	MemI32
 	MemU32
 )
+
+// IsFloat reports whether t is a scalar float.
+func (t Type) IsFloat() bool { return t == F32 || t == F64 }
+
+// IsVector reports whether t is a 128-bit vector.
+func (t Type) IsVector() bool { return t >= I8x16 }
+
+// Size returns the bytes that a value of type t takes in memory, when stored as m.
+func (m Mem) Size(t Type) int64 {
+	switch {
+	case m != MemFull:
+		return 1 << ((m - 1) / 2)
+	case t == F32:
+		return 4
+	case t.IsVector():
+		return 16
+	}
+	return 8
+}
+
+// IsSigned reports whether m is a narrow signed integer.
+func (m Mem) IsSigned() bool { return m&1 != 0 }
+
+// Extend returns the low bits of n, extended as m says.
+func (m Mem) Extend(n int64) int64 {
+	shift := 64 - 8*m.Size(I64)
+	if m.IsSigned() {
+		return n << shift >> shift
+	}
+	return int64(uint64(n) << shift >> shift)
+}
 
 // Value indexes Func.Insts.
 type Value int32
@@ -144,4 +177,37 @@ func (f *Func) Args(v Value) []Value {
 func (f *Func) Terminator(b BlockID) Value {
 	insts := f.Blocks[b].Insts
 	return insts[len(insts)-1]
+}
+
+// IntConst returns the value of v if it is an integer constant.
+func (f *Func) IntConst(v Value) (int64, bool) {
+	inst := &f.Insts[v]
+	return inst.Aux, inst.Op == Const && inst.Type == I64
+}
+
+// Callee returns the routine that a Call names, or 0 if it is indirect.
+func (f *Func) Callee(call Value) SymID {
+	if callee := &f.Insts[f.Pool[f.Insts[call].Args[0]]]; callee.Op == Addr {
+		return SymID(callee.Aux)
+	}
+	return 0
+}
+
+// Phis returns the phis at the head of b.
+func (f *Func) Phis(b BlockID) []Value {
+	insts := f.Blocks[b].Insts
+	count := 0
+	for count < len(insts) && f.Insts[insts[count]].Op == Phi {
+		count++
+	}
+	return insts[:count]
+}
+
+// Lookup returns the successor number that a Switch takes for n.
+func (t SwitchTable) Lookup(n int64) int32 {
+	at := sort.Search(len(t), func(i int) bool { return t[i].High >= n })
+	if at < len(t) && t[at].Low <= n {
+		return t[at].Succ
+	}
+	return 0
 }

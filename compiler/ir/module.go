@@ -13,6 +13,39 @@ type Module struct {
 	NoteFrame SymID
 	// DebugTypes is filled only for -g.
 	DebugTypes []DebugType
+
+	byName map[string]SymID
+}
+
+// NewModule returns a module with no symbols.
+func NewModule(name string) *Module { return &Module{Name: name, Symbols: []*Symbol{{}}} }
+
+// Add appends a symbol. Unless it is Local, its name must be new.
+func (m *Module) Add(sym *Symbol) SymID {
+	if m.byName == nil {
+		m.byName = map[string]SymID{}
+	}
+	id := SymID(len(m.Symbols))
+	m.Symbols = append(m.Symbols, sym)
+	m.byName[sym.Name] = id
+	return id
+}
+
+// Lookup returns the symbol last added under a name, or 0.
+func (m *Module) Lookup(name string) SymID { return m.byName[name] }
+
+// Declare returns the symbol with a name, and whether it had to be added, as an Imported one.
+func (m *Module) Declare(name string, kind SymKind) (id SymID, isNew bool) {
+	if id := m.byName[name]; id != 0 {
+		return id, false
+	}
+	return m.Add(&Symbol{Name: name, Kind: kind}), true
+}
+
+// AddAnchor appends an anchor.
+func (m *Module) AddAnchor(anchor Anchor) AnchorID {
+	m.Anchors = append(m.Anchors, anchor)
+	return AnchorID(len(m.Anchors) - 1)
 }
 
 // SymID indexes Module.Symbols.

@@ -92,6 +92,10 @@ const (
 	SetThreadBlock // makes a the ThreadBlock
 	ReturnAddress  // of the current routine, which is never inlined; 0 where a back end cannot tell
 
+	// GetVar and SetVar read and write variable number Aux. They last only until Editor.PlacePhis.
+	GetVar
+	SetVar
+
 	// Terminators.
 
 	Jump
@@ -195,6 +199,8 @@ var opTable = [opCount]struct {
 	SpawnThread:    {"spawnthread", variadic, 0},
 	SetThreadBlock: {"setthreadblock", 1, 0},
 	ReturnAddress:  {"returnaddress", 0, 0},
+	GetVar:         {"getvar", 0, 0},
+	SetVar:         {"setvar", 1, 0},
 	Jump:           {"jump", 0, terminator},
 	If:             {"if", 1, terminator},
 	Switch:         {"switch", 1, terminator},
@@ -218,3 +224,9 @@ func (op Op) IsCommutative() bool { return opTable[op].traits&commutative != 0 }
 
 // IsTerminator reports whether op ends a block.
 func (op Op) IsTerminator() bool { return opTable[op].traits&terminator != 0 }
+
+// IsVariadic reports whether op keeps its operands in Func.Pool.
+func (op Op) IsVariadic() bool { return opTable[op].args == variadic }
+
+// IsComparison reports whether op is one of Eq to ULe.
+func (op Op) IsComparison() bool { return op >= Eq && op <= ULe }
