@@ -1,4 +1,5 @@
-// Package obj is machine code and data between a native back end and the linker.
+// Package obj is machine code and data between a native back end and the linker, and the object
+// file that holds them.
 package obj
 
 import "blaise/compiler/ir"
@@ -7,6 +8,8 @@ import "blaise/compiler/ir"
 type Code struct {
 	Bytes  []byte
 	Relocs []Reloc
+	// Align is what the first byte's address must be a multiple of; 0 means 16.
+	Align int32
 	// Lines is sorted by offset. It covers every call, and under -g every statement.
 	Lines []Line
 	// Frame lists the changes to the frame, for debuggers and profilers.
@@ -40,7 +43,29 @@ const (
 	// ARM64ThreadedBranch has no target. It is a NOP, which the linker turns into a branch to P + A
 	// if the program can start a thread.
 	ARM64ThreadedBranch
+
+	// Absolute32 is S + A, for offsets between debug sections.
+	Absolute32
+
+	relocKindCount
 )
+
+// Relative32 is S + A - P in data, on either architecture.
+const Relative32 = X86Relative32
+
+// Width returns the number of bytes that the linker patches.
+func (k RelocKind) Width() uint32 {
+	switch k {
+	case Absolute64:
+		return 8
+	case X86LockPrefix:
+		return 1
+	}
+	return 4
+}
+
+// HasTarget reports whether a Reloc of kind k names a symbol.
+func (k RelocKind) HasTarget() bool { return k != X86LockPrefix && k != ARM64ThreadedBranch }
 
 // Reloc is a place that the linker patches.
 type Reloc struct {
