@@ -92,7 +92,7 @@ func (e *Editor) foldWithConstant(op Op, a Value, n int64) Value {
 			return e.Int(0)
 		}
 	case Eq, Ne:
-		if source := e.Insts[a].Op; n == 0 && (source == SlotAddr || source == ThreadBlock) {
+		if source := e.Insts[a].Op; n == 0 && source == SlotAddr {
 			return e.Bool(op == Ne)
 		} else if source.IsComparison() && (op == Ne && n == 0 || op == Eq && n == 1) {
 			return a

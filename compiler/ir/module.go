@@ -165,6 +165,9 @@ const MaxResults = 4
 type Slotted struct {
 	Type      Type
 	Aggregate *Aggregate
+	// Mem, if narrow, promises the optimiser that the value arrives already extended from that
+	// width. Back ends ignore it, and so does the optimiser when the signature is C.
+	Mem Mem
 }
 
 // Aggregate is a C struct passed by value, flattened to its scalars.

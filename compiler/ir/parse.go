@@ -173,7 +173,9 @@ func (p *parser) signature() *Signature {
 func (p *parser) slottedList() (list []Slotted) {
 	for p.expect("("); !p.accept(")"); {
 		if !p.accept("{") {
-			list = append(list, Slotted{Type: Type(p.index(typeNames, p.next()))})
+			item := Slotted{Type: I64}
+			p.suffixes(strings.Split(p.next(), "."), &item.Type, &item.Mem)
+			list = append(list, item)
 			continue
 		}
 		aggregate := &Aggregate{Size: p.number(), Align: int32(p.number())}
@@ -182,7 +184,7 @@ func (p *parser) slottedList() (list []Slotted) {
 			p.suffixes(strings.Split(p.next(), "."), &field.Type, &field.Mem)
 			aggregate.Fields = append(aggregate.Fields, field)
 		}
-		list = append(list, Slotted{I64, aggregate})
+		list = append(list, Slotted{Type: I64, Aggregate: aggregate})
 	}
 	return list
 }

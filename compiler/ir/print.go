@@ -110,6 +110,8 @@ func (p *printer) signature(sig *Signature) {
 		for i, item := range list {
 			if names[i] = item.Type.String(); item.Aggregate != nil {
 				names[i] = p.aggregate(item.Aggregate)
+			} else if item.Mem != MemFull {
+				names[i] = item.Mem.String()
 			}
 		}
 		p.printf("(%s)", strings.Join(names, ", "))
