@@ -98,7 +98,9 @@ func (f *File) isNamed(index int, name string) bool {
 
 func (f *File) headersChecksum() uint32 { return headersChecksum(f.data[:elf.HeaderSize], f.headers) }
 
-func (f *File) recordedChecksum(index int) uint32 { return le.Uint32(f.contents(checksSection)[4*index:]) }
+func (f *File) recordedChecksum(index int) uint32 {
+	return le.Uint32(f.contents(checksSection)[4*index:])
+}
 
 // verify checks the sections from first up to end.
 func (f *File) verify(first, end int) error {

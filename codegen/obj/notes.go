@@ -77,7 +77,7 @@ func (e *notesEncoder) encode(code *Code, f *ir.Func) []byte {
 	var count uint64
 	var offset uint32
 	for i, line := range code.Lines {
-		if f == nil || i+1 < len(code.Lines) && code.Lines[i+1].Offset == line.Offset {
+		if f == nil || len(e.numbers) == 0 || i+1 < len(code.Lines) && code.Lines[i+1].Offset == line.Offset {
 			continue
 		}
 		e.encodeChain(f.Sites, line.Site)

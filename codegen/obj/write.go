@@ -147,7 +147,7 @@ func relaSection(home int) int { return home - textSection + firstRelaSection }
 // placeSymbols finds each symbol its place, and encodes its name and facts.
 func (w *writer) placeSymbols() {
 	var names elf.Strings
-	notes := notesEncoder{numbers: make([]uint32, len(w.Module.Anchors)+1)}
+	notes := notesEncoder{numbers: make([]uint32, len(w.Module.Anchors))}
 	facts := binary.AppendUvarint(nil, uint64(w.number[w.Module.Init]))
 	facts = binary.AppendUvarint(facts, uint64(w.number[w.Module.Final]))
 	w.entries = make([]elf.Symbol, len(w.order))

@@ -1,0 +1,237 @@
+package link
+
+import (
+	stdelf "debug/elf"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"blaise/codegen/obj"
+	"blaise/compiler/ir"
+)
+
+// cNeeds is what a dynamic program asks of C libraries.
+type cNeeds struct {
+	sonames, runPaths []string
+	imports           []cImport
+}
+
+// cImport is a C symbol. It has a soname only along with a version.
+type cImport struct {
+	ref             ref
+	name            string
+	required        bool
+	soname, version string
+	// user is a unit that requires it.
+	user string
+}
+
+// library is a shared library that the program loads.
+type library struct {
+	soname string
+	// path is empty if the library is not on this machine.
+	path string
+	// versions has each symbol's default version. It is nil until it is needed.
+	versions map[string]string
+}
+
+// cImports lists the C symbols that the program uses, and the libraries that it names.
+func (g *graph) cImports() (imports []cImport, libraries []string) {
+	index := map[string]int{}
+	for _, use := range g.foreignUses {
+		n := &g.nodes[use]
+		if _, known := index[n.Name]; !known {
+			index[n.Name] = len(imports)
+			imports = append(imports, cImport{ref: g.foreign[n.Name], name: n.Name})
+		}
+		if imported := &imports[index[n.Name]]; n.Linkage == ir.Foreign && !imported.required {
+			imported.required, imported.user = true, g.units[n.unit].Name
+		}
+		if n.External != "" && !slices.Contains(libraries, n.External) {
+			libraries = append(libraries, n.External)
+		}
+	}
+	return imports, libraries
+}
+
+func (g *graph) findLibraries() (cNeeds, error) {
+	imports, names := g.cImports()
+	needs := cNeeds{imports: imports}
+	libraries := g.openLibraries(names)
+	if len(g.faults) > 0 {
+		return needs, errors.Join(g.faults...)
+	}
+	for _, lib := range libraries {
+		needs.sonames = append(needs.sonames, lib.soname)
+		if path := g.runPath(lib); path != "" && !slices.Contains(needs.runPaths, path) {
+			needs.runPaths = append(needs.runPaths, path)
+		}
+	}
+	for i := range imports {
+		g.bind(&imports[i], libraries)
+	}
+	return needs, errors.Join(g.faults...)
+}
+
+// openLibraries puts the program's own libraries first, so that they can replace glibc's routines.
+// libm is always there, as programs name sin with no library, and a cross build cannot tell where it is.
+func (g *graph) openLibraries(names []string) []*library {
+	var own, standard []*library
+	for _, name := range append([]string{"c", "m"}, names...) {
+		lib, list := g.openLibrary(name), &own
+		if lib == nil {
+			continue
+		}
+		if isGlibc(lib.soname) {
+			list = &standard
+		}
+		if !slices.ContainsFunc(*list, func(other *library) bool { return other.soname == lib.soname }) {
+			*list = append(*list, lib)
+		}
+	}
+	return append(own, standard...)
+}
+
+func (g *graph) searchPaths() []string {
+	if g.Arch != obj.HostArch() {
+		return g.LibPaths
+	}
+	triple := g.machine().triple
+	return slices.Concat(g.LibPaths, []string{
+		"/usr/local/lib/" + triple, "/usr/local/lib", "/usr/lib/" + triple, "/lib/" + triple, "/usr/lib64", "/lib64", "/usr/lib", "/lib",
+	})
+}
+
+func isSoname(name string) bool {
+	return strings.HasSuffix(name, ".so") || strings.Contains(name, ".so.")
+}
+
+func (g *graph) openLibrary(name string) *library {
+	if soname, standard := glibcSonames[name]; standard {
+		name = soname
+	}
+	for _, folder := range g.searchPaths() {
+		for path := range libraryFiles(folder, name) {
+			if soname, ok := g.readSoname(path); ok {
+				return &library{soname: soname, path: path}
+			}
+		}
+	}
+	if isSoname(name) {
+		return &library{soname: name}
+	}
+	g.fault("cannot find the library '%s' for %s: add the folder that has lib%s.so with --lib-path, or name the library "+
+		"in full, as in external 'lib%s.so.1'", name, g.Arch, name, name)
+	return nil
+}
+
+// libraryFiles yields the files that could be a library. The plain name may be a linker script, or
+// be absent without the library's development package, so the numbered ones follow it.
+func libraryFiles(folder, name string) func(func(string) bool) {
+	return func(yield func(string) bool) {
+		if isSoname(name) {
+			yield(filepath.Join(folder, name))
+			return
+		}
+		plain := "lib" + name + ".so"
+		if !yield(filepath.Join(folder, plain)) {
+			return
+		}
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range slices.Backward(entries) {
+			if strings.HasPrefix(entry.Name(), plain+".") && !yield(filepath.Join(folder, entry.Name())) {
+				return
+			}
+		}
+	}
+}
+
+// readSoname reports false unless path is a shared library for the target.
+func (g *graph) readSoname(path string) (soname string, ok bool) {
+	file, err := stdelf.Open(path)
+	if err != nil {
+		return "", false
+	}
+	defer file.Close()
+	if file.Type != stdelf.ET_DYN || file.Machine != g.Arch.Machine() {
+		return "", false
+	}
+	if sonames, _ := file.DynString(stdelf.DT_SONAME); len(sonames) > 0 {
+		return sonames[0], true
+	}
+	return filepath.Base(path), true
+}
+
+// runPath returns where the loader should look for a library that was found through LibPaths. A
+// relative folder stays relative to the executable, so the output does not depend on where both are.
+func (g *graph) runPath(lib *library) string {
+	folder := filepath.Dir(lib.path)
+	listed := slices.ContainsFunc(g.LibPaths, func(path string) bool { return filepath.Clean(path) == folder })
+	if !listed || lib.path == "" || isGlibc(lib.soname) || strings.ContainsAny(folder, ":$") {
+		return ""
+	}
+	if filepath.IsAbs(folder) {
+		return folder
+	}
+	from, fromErr := filepath.Abs(g.OutputDir)
+	to, toErr := filepath.Abs(folder)
+	relative, err := filepath.Rel(from, to)
+	if errors.Join(fromErr, toErr, err) != nil {
+		return ""
+	}
+	return "$ORIGIN/" + relative
+}
+
+// bind chooses a symbol's version, and reports one that no library has. glibc's versions never come
+// from this machine's copy, so the output is the same everywhere.
+func (g *graph) bind(imported *cImport, libraries []*library) {
+	if !imported.required {
+		imported.soname, imported.version = glibcVersion(g.Arch, imported.name)
+		return
+	}
+	var searched []string
+	for _, lib := range libraries {
+		version, found := lib.lookUp(imported.name)
+		if found && !isGlibc(lib.soname) {
+			imported.soname, imported.version = lib.soname, version
+			return
+		}
+		if found || lib.versions == nil {
+			imported.soname, imported.version = glibcVersion(g.Arch, imported.name)
+			return
+		}
+		searched = append(searched, lib.soname)
+	}
+	g.fault("unit %s uses the C routine '%s', which is not in %s: check its spelling, or name its library, as in external 'NAME'",
+		imported.user, imported.name, strings.Join(searched, " or "))
+}
+
+// lookUp leaves versions nil if the library cannot be read.
+func (lib *library) lookUp(name string) (version string, found bool) {
+	if lib.versions == nil && lib.path != "" {
+		lib.readSymbols()
+	}
+	version, found = lib.versions[name]
+	return version, found
+}
+
+func (lib *library) readSymbols() {
+	file, err := stdelf.Open(lib.path)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	symbols, err := file.DynamicSymbols()
+	if err != nil {
+		return
+	}
+	lib.versions = make(map[string]string, len(symbols))
+	for _, symbol := range symbols {
+		_, known := lib.versions[symbol.Name]
+		if symbol.Section != stdelf.SHN_UNDEF && (!known || !symbol.VersionIndex.IsHidden()) {
+			lib.versions[symbol.Name] = symbol.Version
+		}
+	}
+}
