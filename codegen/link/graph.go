@@ -254,6 +254,3 @@ func (g *graph) lookUp(r, user ref) ref {
 	}
 	return g.globals[n.Name]
 }
-
-// isNil reports whether r is an optional C symbol in a program with no C.
-func (g *graph) isNil(r ref) bool { return !g.dynamic && g.nodes[r].IsForeign() }

@@ -86,7 +86,7 @@ func (g *graph) layOutThreadBlock() (size uint64, initial obj.Symbol) {
 			copy(initial.Data[start:], n.Data)
 			for _, reloc := range n.Relocs {
 				reloc.Offset += uint32(start)
-				reloc.Target += n.base
+				reloc.Target = g.definitionOf(n.base+reloc.Target, ref(r))
 				initial.Relocs = append(initial.Relocs, reloc)
 			}
 		}
