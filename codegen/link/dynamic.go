@@ -57,8 +57,8 @@ func newLoaderTables(l *layout) (*loaderTables, error) {
 	t.dynamic.Flags |= stdelf.SHF_WRITE
 
 	t.interpreter.Data = append([]byte(l.machine().interpreter), 0)
-	for _, soname := range needs.sonames {
-		t.tag(stdelf.DT_NEEDED, uint64(t.strings.Add(soname)))
+	for _, lib := range needs.libraries {
+		t.tag(stdelf.DT_NEEDED, uint64(t.strings.Add(lib.soname)))
 	}
 	if len(needs.runPaths) > 0 {
 		t.tag(stdelf.DT_RUNPATH, uint64(t.strings.Add(strings.Join(needs.runPaths, ":"))))
@@ -121,10 +121,10 @@ func (t *loaderTables) addVersions(needs cNeeds) {
 	}
 	var b []byte
 	next, lastLibrary := uint32(unversioned+1), 0
-	for _, soname := range needs.sonames {
+	for _, lib := range needs.libraries {
 		var versions []string
 		for i, imported := range needs.imports {
-			if imported.soname != soname || imported.version == "" {
+			if imported.soname != lib.soname || imported.version == "" {
 				continue
 			}
 			if !slices.Contains(versions, imported.version) {
@@ -137,7 +137,7 @@ func (t *loaderTables) addVersions(needs cNeeds) {
 		}
 		t.needs.Info++
 		lastLibrary = len(b)
-		b = append(b, words(1|uint32(len(versions))<<16, t.strings.Add(soname), recordSize, uint32(recordSize*(len(versions)+1)))...)
+		b = append(b, words(1|uint32(len(versions))<<16, t.strings.Add(lib.soname), recordSize, uint32(recordSize*(len(versions)+1)))...)
 		for _, version := range versions {
 			b = append(b, words(versionHash(version), next<<16, t.strings.Add(version), recordSize)...)
 			next++

@@ -17,14 +17,17 @@ var glibcSonames = map[string]string{
 	"c": libc, "m": libm, "pthread": "libpthread.so.0", "dl": "libdl.so.2", "rt": "librt.so.1",
 }
 
-func isGlibc(soname string) bool {
-	for _, known := range glibcSonames {
+// glibcName returns the short name of one of glibc's libraries, and nothing for any other.
+func glibcName(soname string) string {
+	for name, known := range glibcSonames {
 		if known == soname {
-			return true
+			return name
 		}
 	}
-	return false
+	return ""
 }
+
+func isGlibc(soname string) bool { return glibcName(soname) != "" }
 
 // A reference without a version gets glibc's oldest, which for these routines behaves differently
 // from today's. The rest stay unversioned, so that a program runs on as many systems as it can.

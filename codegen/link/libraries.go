@@ -3,6 +3,7 @@ package link
 import (
 	stdelf "debug/elf"
 	"errors"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,8 +15,9 @@ import (
 
 // cNeeds is what a dynamic program asks of C libraries.
 type cNeeds struct {
-	sonames, runPaths []string
-	imports           []cImport
+	libraries []*library
+	runPaths  []string
+	imports   []cImport
 }
 
 // cImport is a C symbol. It has a soname only along with a version.
@@ -58,13 +60,12 @@ func (g *graph) cImports() (imports []cImport, libraries []string) {
 
 func (g *graph) findLibraries() (cNeeds, error) {
 	imports, names := g.cImports()
-	needs := cNeeds{imports: imports}
 	libraries := g.openLibraries(names)
+	needs := cNeeds{libraries: libraries, imports: imports}
 	if len(g.faults) > 0 {
 		return needs, errors.Join(g.faults...)
 	}
 	for _, lib := range libraries {
-		needs.sonames = append(needs.sonames, lib.soname)
 		if path := g.runPath(lib); path != "" && !slices.Contains(needs.runPaths, path) {
 			needs.runPaths = append(needs.runPaths, path)
 		}
@@ -98,7 +99,7 @@ func (g *graph) searchPaths() []string {
 	if g.Arch != obj.HostArch() {
 		return g.LibPaths
 	}
-	triple := g.machine().triple
+	triple := g.Arch.Triple()
 	return slices.Concat(g.LibPaths, []string{
 		"/usr/local/lib/" + triple, "/usr/local/lib", "/usr/lib/" + triple, "/lib/" + triple, "/usr/lib64", "/lib64", "/usr/lib", "/lib",
 	})
@@ -129,7 +130,7 @@ func (g *graph) openLibrary(name string) *library {
 
 // libraryFiles yields the files that could be a library. The plain name may be a linker script, or
 // be absent without the library's development package, so the numbered ones follow it.
-func libraryFiles(folder, name string) func(func(string) bool) {
+func libraryFiles(folder, name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		if isSoname(name) {
 			yield(filepath.Join(folder, name))

@@ -1,7 +1,9 @@
 package link
 
 import (
+	"cmp"
 	"errors"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -22,6 +24,26 @@ type Whole struct {
 	ThreadOffsets map[ir.SymID]int64
 	// Libraries has the names in the external clauses that the program reaches.
 	Libraries []string
+
+	graph *graph
+}
+
+// LinkerArguments returns the options that make a C compiler link the program's libraries. They
+// are found, and the C routines checked, by the same rules as for an executable of our own.
+func (w *Whole) LinkerArguments() ([]string, error) {
+	needs, err := w.graph.findLibraries()
+	var arguments []string
+	for _, lib := range needs.libraries {
+		if name := glibcName(lib.soname); name != "" {
+			arguments = append(arguments, "-l"+name)
+		} else {
+			arguments = append(arguments, "-L"+filepath.Dir(lib.path), "-l:"+filepath.Base(cmp.Or(lib.path, lib.soname)))
+		}
+	}
+	for _, path := range needs.runPaths {
+		arguments = append(arguments, "-Xlinker", "-rpath="+path)
+	}
+	return arguments, err
 }
 
 // Merge links finished modules, which are in initialisation order with the program last, and
@@ -58,7 +80,7 @@ func merge(modules []*ir.Module, options Options, kind product) (*Whole, error) 
 	m := merger{graph: g, modules: modules, numbers: make([]ir.SymID, len(g.nodes))}
 	m.whole = &Whole{
 		Module: ir.NewModule(units[len(units)-1].Name), Threaded: g.threaded, Dynamic: g.dynamic,
-		ThreadOffsets: map[ir.SymID]int64{},
+		ThreadOffsets: map[ir.SymID]int64{}, graph: g,
 	}
 	m.addAnchors()
 	m.addSymbols()
@@ -166,7 +188,7 @@ func (m *merger) addSymbols() {
 
 // safeName returns letters, digits, underscores and at least one dot, which no register or keyword has.
 func safeName(name string) string {
-	// QBE takes 79 bytes, and a repeated name gets a number.
+	// QBE 1.2 takes 79 bytes, and a repeated name gets a number.
 	const longest = 64
 	isLetter := func(c rune) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
 	name = strings.Map(func(c rune) rune {

@@ -19,8 +19,6 @@ type template struct {
 type machine struct {
 	pageSize    uint64
 	interpreter string
-	// triple names the architecture's library folders.
-	triple string
 	// start passes the stack pointer and the loader's finaliser to its target.
 	start template
 	// stub jumps to a foreign symbol.
@@ -42,7 +40,7 @@ func words(instructions ...uint32) []byte {
 
 var machines = [...]machine{
 	obj.X86: {
-		pageSize: 1 << 12, interpreter: "/lib64/ld-linux-x86-64.so.2", triple: "x86_64-linux-gnu",
+		pageSize: 1 << 12, interpreter: "/lib64/ld-linux-x86-64.so.2",
 		start: template{[]byte{
 			0x31, 0xed, // xor %ebp, %ebp
 			0x48, 0x89, 0xe7, // mov %rsp, %rdi
@@ -60,7 +58,7 @@ var machines = [...]machine{
 		entryFrame:     []byte{cfaDefine, 7, 8, cfaSaved | 16, 1},
 	},
 	obj.ARM64: {
-		pageSize: 1 << 16, interpreter: "/lib/ld-linux-aarch64.so.1", triple: "aarch64-linux-gnu",
+		pageSize: 1 << 16, interpreter: "/lib/ld-linux-aarch64.so.1",
 		start: template{words(
 			0xd280001d, // mov x29, #0
 			0xaa0003e1, // mov x1, x0

@@ -15,12 +15,12 @@ const (
 )
 
 var archTable = [...]struct {
-	name    string
-	machine elf.Machine
+	name, triple string
+	machine      elf.Machine
 	// relocs lists the ELF type of each kind that the architecture has.
 	relocs map[RelocKind]uint32
 }{
-	X86: {"linux-x86_64", elf.EM_X86_64, map[RelocKind]uint32{
+	X86: {"linux-x86_64", "x86_64-linux-gnu", elf.EM_X86_64, map[RelocKind]uint32{
 		Absolute64:        uint32(elf.R_X86_64_64),
 		Absolute32:        uint32(elf.R_X86_64_32),
 		X86Relative32:     uint32(elf.R_X86_64_PC32),
@@ -29,7 +29,7 @@ var archTable = [...]struct {
 		X86ThreadOffset32: uint32(elf.R_X86_64_TPOFF32),
 		X86LockPrefix:     uint32(elf.R_X86_64_NONE),
 	}},
-	ARM64: {"linux-arm64", elf.EM_AARCH64, map[RelocKind]uint32{
+	ARM64: {"linux-arm64", "aarch64-linux-gnu", elf.EM_AARCH64, map[RelocKind]uint32{
 		Absolute64:              uint32(elf.R_AARCH64_ABS64),
 		Absolute32:              uint32(elf.R_AARCH64_ABS32),
 		Relative32:              uint32(elf.R_AARCH64_PREL32),
@@ -53,6 +53,9 @@ func HostArch() Arch {
 }
 
 func (a Arch) String() string { return archTable[a].name }
+
+// Triple returns the name under which GNU tools and library folders know the architecture.
+func (a Arch) Triple() string { return archTable[a].triple }
 
 // Machine returns the architecture's number in ELF.
 func (a Arch) Machine() elf.Machine { return archTable[a].machine }

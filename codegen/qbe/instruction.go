@@ -1,0 +1,314 @@
+package qbe
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"blaise/compiler/ir"
+)
+
+// plainOps have an instruction of the same shape in QBE.
+var plainOps = map[ir.Op]string{
+	ir.Copy: "copy", ir.Add: "add", ir.Sub: "sub", ir.Mul: "mul", ir.Div: "div", ir.Rem: "rem", ir.UDiv: "udiv", ir.URem: "urem",
+	ir.And: "and", ir.Or: "or", ir.Xor: "xor", ir.Shl: "shl", ir.Shr: "shr", ir.Sar: "sar", ir.Neg: "neg", ir.IntToFloat: "sltof",
+}
+
+// comparisons has the name for integers, then for floats.
+var comparisons = map[ir.Op][2]string{
+	ir.Eq: {"ceq", "ceq"}, ir.Ne: {"cne", "cne"}, ir.Lt: {"cslt", "clt"}, ir.Le: {"csle", "cle"}, ir.ULt: {"cult"}, ir.ULe: {"cule"},
+}
+
+// helperOps are calls of a helper with the same operands.
+var helperOps = map[ir.Op]string{
+	ir.MulHigh: "mulhigh", ir.UMulHigh: "umulhigh", ir.MatchBytes: "matchbytes",
+	ir.LeadingZeros: "leadingzeros", ir.TrailingZeros: "trailingzeros", ir.ByteSwap: "byteswap",
+}
+
+var atomicOps = map[ir.Op]string{
+	ir.AtomicLoad: "atomicload", ir.AtomicAdd: "atomicadd", ir.AtomicSwap: "atomicswap", ir.AtomicCompare: "atomiccompare",
+}
+
+func (r *routine) instruction(v ir.Value) {
+	inst := &r.f.Insts[v]
+	switch inst.Op {
+	case ir.Param:
+		return
+	case ir.Phi:
+		r.phi(v)
+		return
+	}
+	if _, line := r.position(inst.Site); r.Debug && line > 0 && line != r.line {
+		r.emit("dbgloc %d", line)
+		r.line = line
+	}
+	switch inst.Op {
+	case ir.Jump, ir.If, ir.Switch:
+		r.branch(v)
+	case ir.Return:
+		r.leave(r.operands(v))
+	case ir.Unreachable:
+		r.emit("hlt")
+	case ir.Call:
+		r.call(v)
+	case ir.Select:
+		r.choose(v)
+	case ir.Result:
+		r.define(v, "load%s %s", class(inst.Type), r.resultPlace(int(inst.Aux)))
+	case ir.Load, ir.Store, ir.Move, ir.Zero:
+		r.access(v, r.operands(v))
+	case ir.Length, ir.Retain, ir.Release:
+		r.header(v, r.operand(inst.Args[0]))
+	default:
+		if inst.Op.IsPure() {
+			r.arithmetic(v, r.operands(v))
+		} else {
+			r.intrinsic(v, r.operands(v))
+		}
+	}
+}
+
+func (r *routine) operands(v ir.Value) []string {
+	var operands []string
+	for _, arg := range r.f.Args(v) {
+		operands = append(operands, r.operand(arg))
+	}
+	return operands
+}
+
+// define emits the instruction that gives v its value.
+func (r *routine) define(v ir.Value, format string, args ...any) {
+	r.printf("\t%s =%s ", valueName(v), class(r.f.Insts[v].Type))
+	r.printf(format, args...)
+	r.WriteByte('\n')
+}
+
+// integers returns the arguments of a call that takes only integers.
+func integers(operands []string) string { return "l " + strings.Join(operands, ", l ") }
+
+func (r *routine) arithmetic(v ir.Value, operands []string) {
+	inst := &r.f.Insts[v]
+	x, from := operands[0], r.f.Insts[inst.Args[0]].Type
+	// The C library names a routine for floats after that for doubles.
+	cSuffix := map[bool]string{true: "f"}[from == ir.F32]
+	switch op := inst.Op; {
+	case op == ir.Neg && from.IsFloat():
+		r.maskFloat(v, x, "xor", signBit(from))
+	case op == ir.Abs && from.IsFloat():
+		r.maskFloat(v, x, "and", ^signBit(from))
+	case plainOps[op] != "":
+		r.define(v, "%s %s", plainOps[op], strings.Join(operands, ", "))
+	case helperOps[op] != "":
+		r.define(v, "call %s(%s)", r.helper(helperOps[op]), integers(operands))
+	case op.IsComparison() && from.IsFloat():
+		r.define(v, "%s%s %s, %s", comparisons[op][1], class(from), x, operands[1])
+	case op.IsComparison():
+		r.define(v, "%sl %s, %s", comparisons[op][0], x, operands[1])
+	case op == ir.Not:
+		r.define(v, "xor %s, -1", x)
+	case op == ir.Abs:
+		sign := r.compute("l", "sar %s, 63", x)
+		r.define(v, "sub %s, %s", r.compute("l", "xor %s, %s", x, sign), sign)
+	case op == ir.Extend:
+		r.define(v, "ext%s %s", extension(inst.Mem), x)
+	case op == ir.Sqrt:
+		r.define(v, "call $sqrt%s(%s %s)", cSuffix, class(from), x)
+	case op == ir.RoundToInt:
+		r.define(v, "call $llrint%s(%s %s)", cSuffix, class(from), x)
+	case op == ir.FloatToInt:
+		r.define(v, "%stosi %s", class(from), x)
+	case op == ir.FloatToFloat && from == ir.F32:
+		r.define(v, "exts %s", x)
+	case op == ir.FloatToFloat:
+		r.define(v, "truncd %s", x)
+	case op == ir.Bitcast && from == ir.F32:
+		r.define(v, "extuw %s", r.compute("w", "cast %s", x))
+	case op == ir.Bitcast:
+		r.define(v, "cast %s", x)
+	default:
+		panic("qbe: no translation of " + op.String())
+	}
+}
+
+func signBit(t ir.Type) int64 {
+	if t == ir.F32 {
+		return math.MinInt32
+	}
+	return math.MinInt64
+}
+
+func (r *routine) maskFloat(v ir.Value, x, op string, mask int64) {
+	bits := "l"
+	if r.f.Insts[v].Type == ir.F32 {
+		bits = "w"
+	}
+	r.define(v, "cast %s", r.compute(bits, "%s %s, %d", op, r.compute(bits, "cast %s", x), mask))
+}
+
+func (r *routine) choose(v ir.Value) {
+	args := r.f.Insts[v].Args
+	condition, then, otherwise := r.condition(args[0]), r.operand(args[1]), r.operand(args[2])
+	label := r.newName("@select")
+	r.emit("jnz %s, %[2]s.yes, %[2]s.no", condition, label)
+	r.printf("%[1]s.yes\n\tjmp %[1]s\n%[1]s.no\n%[1]s\n", label)
+	r.define(v, "phi %[1]s.yes %s, %[1]s.no %[3]s", label, then, otherwise)
+}
+
+func (r *routine) offset(address string, offset int64) string {
+	if offset == 0 {
+		return address
+	}
+	return r.compute("l", "add %s, %d", address, offset)
+}
+
+func (r *routine) access(v ir.Value, operands []string) {
+	inst := &r.f.Insts[v]
+	if inst.Flags&ir.Volatile != 0 {
+		r.emit("call %s()", r.helper("barrier"))
+	}
+	switch inst.Op {
+	case ir.Load:
+		suffix := class(inst.Type)
+		if inst.Mem != ir.MemFull {
+			suffix = extension(inst.Mem)
+		}
+		r.define(v, "load%s %s", suffix, r.offset(operands[0], int64(inst.Offset())))
+	case ir.Store:
+		r.emit("store%s %s, %s", storedClass(r.f.Insts[inst.Args[1]].Type, inst.Mem), operands[1], r.offset(operands[0], int64(inst.Offset())))
+	case ir.Move:
+		r.move(operands[0], operands[1], r.f.Insts[inst.Args[2]].Aux)
+	default:
+		r.zero(operands[0], r.f.Insts[inst.Args[1]].Aux)
+	}
+}
+
+// longestInline is the most bytes that are moved or cleared without a call.
+const longestInline = 64
+
+func (r *routine) move(to, from string, size int64) {
+	if size > longestInline {
+		r.emit("call $memmove(l %s, l %s, l %d)", to, from, size)
+	} else {
+		r.emit("blit %s, %s, %d", from, to, size)
+	}
+}
+
+func (r *routine) zero(address string, size int64) {
+	if size > longestInline {
+		r.emit("call $memset(l %s, w 0, l %d)", address, size)
+		return
+	}
+	var done int64
+	for _, mem := range [...]ir.Mem{ir.MemFull, ir.MemU32, ir.MemU16, ir.MemU8} {
+		for ; size-done >= mem.Size(ir.I64); done += mem.Size(ir.I64) {
+			r.emit("store%s 0, %s", storedClass(ir.I64, mem), r.offset(address, done))
+		}
+	}
+}
+
+// header emits Length, Retain or Release.
+func (r *routine) header(v ir.Value, block string) {
+	inst := &r.f.Insts[v]
+	body := func() {
+		switch inst.Op {
+		case ir.Length:
+			r.define(v, "loadl %s", r.offset(block, ir.LengthOffset))
+		case ir.Retain:
+			r.count(block, 1)
+		default:
+			r.when(r.compute("w", "ceqw %s, 1", r.count(block, -1)), "@drop", func() {
+				r.emit("call $%s(l %s)", r.symbols[inst.Aux].Name, block)
+			})
+		}
+	}
+	if inst.Flags&ir.NonNil != 0 {
+		body()
+		return
+	}
+	if inst.Op == ir.Length {
+		r.define(v, "copy 0")
+	}
+	r.when(r.compute("w", "cnel %s, 0", block), "@"+inst.Op.String(), body)
+}
+
+// count changes a block's count, and returns the old one.
+func (r *routine) count(block string, change int) string {
+	place := r.offset(block, ir.CountOffset)
+	if r.whole.Threaded {
+		return r.compute("w", "call %s(l %s, l %d)", r.helper("atomicadd32"), place, change)
+	}
+	old := r.compute("w", "loadw %s", place)
+	r.emit("storew %s, %s", r.compute("w", "add %s, %d", old, change), place)
+	return old
+}
+
+func (r *routine) intrinsic(v ir.Value, operands []string) {
+	const notImplemented, syscallOperands = -38, 7
+	switch inst := &r.f.Insts[v]; {
+	case atomicOps[inst.Op] != "" && inst.Mem == ir.MemFull:
+		r.define(v, "call %s(%s)", r.helper(atomicOps[inst.Op]+"64"), integers(operands))
+	case atomicOps[inst.Op] != "":
+		r.define(v, "extsw %s", r.compute("w", "call %s(%s)", r.helper(atomicOps[inst.Op]+"32"), integers(operands)))
+	case inst.Op == ir.MatchBytes:
+		r.define(v, "call %s(%s)", r.helper(helperOps[inst.Op]), integers(operands))
+	case inst.Op == ir.Syscall:
+		operands = append(operands, slices.Repeat([]string{"0"}, syscallOperands-len(operands))...)
+		r.define(v, "call %s(%s)", r.helper("syscall"), integers(operands))
+	case inst.Op == ir.SpawnThread:
+		r.define(v, "copy %d # ENOSYS: with the C library present, threads come from it", notImplemented)
+	case inst.Op == ir.SetThreadBlock:
+		r.emit("storel %s, thread %s", operands[0], r.helper("threadblock"))
+	case inst.Op == ir.ReturnAddress:
+		r.define(v, "copy 0 # QBE cannot tell the return address")
+	default:
+		panic("qbe: no translation of " + inst.Op.String())
+	}
+}
+
+// resultPlace returns where result number n, from 1, passes from a routine to its caller.
+func (r *routine) resultPlace(n int) string {
+	return "thread " + r.helper(fmt.Sprintf("result%d", n))
+}
+
+func (r *routine) leave(results []string) {
+	if len(results) == 0 {
+		r.emit("ret")
+		return
+	}
+	for n := 1; n < len(results); n++ {
+		r.emit("store%s %s, %s", class(r.sig.Results[n].Type), results[n], r.resultPlace(n))
+	}
+	r.emit("ret %s", results[0])
+}
+
+func (r *routine) call(v ir.Value) {
+	sig, args := r.f.Calls[r.f.Insts[v].Aux].Sig, r.f.Args(v)
+	callee, _ := r.direct(args[0])
+	if r.f.Callee(v) == 0 {
+		callee = r.compute("l", "copy %s", r.operand(args[0]))
+	}
+	args = args[1:]
+	var destination ir.Value
+	if len(sig.Results) > 0 && sig.Results[0].Aggregate != nil {
+		destination, args = args[0], args[1:]
+	}
+	var list []string
+	for i, arg := range args {
+		list = append(list, r.abiType(sig.Params[i])+" "+r.operand(arg))
+	}
+	if sig.Variadic {
+		list = slices.Insert(list, sig.Fixed, "...")
+	}
+	call := fmt.Sprintf("call %s(%s)", callee, strings.Join(list, ", "))
+	switch {
+	case len(sig.Results) == 0:
+		r.emit("%s", call)
+	case destination != ir.None:
+		result, place := r.compute(r.abiType(sig.Results[0]), "%s", call), r.operand(destination)
+		r.move(place, result, sig.Results[0].Aggregate.Size)
+		r.emit("%s =l copy %s", valueName(v), place)
+	default:
+		r.define(v, "%s", call)
+	}
+}
