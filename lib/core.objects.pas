@@ -3,6 +3,10 @@ unit Core.Objects;
 
 interface
 
+const
+  // The count while Destroy runs, so that using Self there cannot reach zero again.
+  DyingCount = 1 shl 29;
+
 type
   PAttributeEntry = ^TAttributeEntry;
   TAttributeEntry = record
@@ -46,7 +50,190 @@ function NewInstance(Table: Pointer): Pointer;
 // The object's method table for an interface; nil if it has none or is nil.
 [NoRaise] function FindInterface(Obj, Identity: Pointer): Pointer;
 [NoRaise] function NameOfClass(Table: Pointer): string;
+[NoRaise] function AncestorAt(Table: Pointer; Depth: Int): PClassTable; inline;
 
 implementation
+
+uses
+  Core.Intrinsics, Core.State, Core.Bytes, Core.Memory, Core.Weak, Core.Fatal;
+
+const
+  DeepestDrop = 1000;
+
+type
+  // A block whose drop was put off. ReleaseCode is nil for an object.
+  PQueuedDrop = ^TQueuedDrop;
+  TQueuedDrop = record
+    Next: PQueuedDrop;
+    Block, ReleaseCode: Pointer;
+  end;
+
+function NewObject(Table: Pointer; Size: Int): Pointer;
+begin
+  Result := NewBlock((Size + 15) and -8, KindObject);
+  PPointer(Result)^ := Table;
+end;
+
+function NewInstance(Table: Pointer): Pointer;
+begin
+  Result := NewObject(Table, PClassTable(Table)^.Size);
+  FillBytes(Result + 8, PClassTable(Table)^.Size - 8, 0);
+end;
+
+// False if Destroy stored Self somewhere, so that the object must live on.
+[NoRaise] [NoInline] function RunDestroy(Obj, Code: Pointer): Boolean;
+var
+  Pending, Trace: Pointer;
+begin
+  Pending := ThisThread()^.Pending;
+  Trace := ThisThread()^.Trace;
+  ThisThread()^.Pending := nil;
+  PInt32(Obj - 8)^ := DyingCount;
+  CallCode1(Code, Obj);
+  if ThisThread()^.Pending <> nil then
+    DieOfException('Exception in a destructor');
+  ThisThread()^.Pending := Pending;
+  ThisThread()^.Trace := Trace;
+  Result := (PInt32(Obj - 8)^ = DyingCount) or (AtomicAdd32(Obj - 8, -DyingCount) <= DyingCount);
+end;
+
+[NoRaise] procedure FinishObject(Obj: Pointer); inline;
+var
+  Table: PClassTable;
+begin
+  Table := PClassTable(PPointer(Obj)^);
+  if (Table^.DestroyCode <> nil) and not RunDestroy(Obj, Table^.DestroyCode) then
+    Exit;
+  if Table^.ReleaseFields <> nil then
+    CallCode1(Table^.ReleaseFields, Obj);
+  FreeBlock(Obj);
+end;
+
+[NoRaise] procedure FinishElements(Elements, ReleaseCode: Pointer); inline;
+begin
+  CallCode2(ReleaseCode, Elements, PInt(Elements - 16)^);
+  FreeSequence(Elements);
+end;
+
+[NoRaise] [NoInline] [Cold] procedure QueueDrop(Block, ReleaseCode: Pointer);
+var
+  Entry: PQueuedDrop;
+  Pending: Pointer;
+begin
+  Pending := ThisThread()^.Pending;
+  ThisThread()^.Pending := nil;
+  try
+    Entry := PQueuedDrop(AllocateRaw(SizeOf(TQueuedDrop)));
+  except
+    DieOfMemory();
+  end;
+  ThisThread()^.Pending := Pending;
+  Entry^.Block := Block;
+  Entry^.ReleaseCode := ReleaseCode;
+  Entry^.Next := PQueuedDrop(ThisThread()^.DropQueue);
+  ThisThread()^.DropQueue := Entry;
+end;
+
+[NoRaise] [NoInline] [Cold] procedure DrainQueue;
+var
+  Entry: PQueuedDrop;
+begin
+  while ThisThread()^.DropQueue <> nil do
+  begin
+    Entry := PQueuedDrop(ThisThread()^.DropQueue);
+    ThisThread()^.DropQueue := Entry^.Next;
+    if Entry^.ReleaseCode = nil then
+      FinishObject(Entry^.Block)
+    else
+      FinishElements(Entry^.Block, Entry^.ReleaseCode);
+    FreeRaw(Entry);
+  end;
+end;
+
+[NoRaise] procedure LeaveDrop(Depth: Int); inline;
+begin
+  if (Depth = 0) and (ThisThread()^.DropQueue <> nil) then
+    DrainQueue();
+  ThisThread()^.DropDepth := Depth;
+end;
+
+procedure DropObject(Obj: Pointer);
+var
+  Depth: Int;
+begin
+  if (ShapeOf(Obj) and WeaklyReferenced) <> 0 then
+    ClearWeak(Obj);
+  Depth := ThisThread()^.DropDepth;
+  if Depth >= DeepestDrop then
+  begin
+    QueueDrop(Obj, nil);
+    Exit;
+  end;
+  ThisThread()^.DropDepth := Depth + 1;
+  FinishObject(Obj);
+  LeaveDrop(Depth);
+end;
+
+procedure DropElements(Elements, ReleaseCode: Pointer);
+var
+  Depth: Int;
+begin
+  Depth := ThisThread()^.DropDepth;
+  if Depth >= DeepestDrop then
+  begin
+    QueueDrop(Elements, ReleaseCode);
+    Exit;
+  end;
+  ThisThread()^.DropDepth := Depth + 1;
+  FinishElements(Elements, ReleaseCode);
+  LeaveDrop(Depth);
+end;
+
+function AncestorAt(Table: Pointer; Depth: Int): PClassTable;
+begin
+  Result := PClassTable(PPointer(Table - 8 - 8 * Depth)^);
+end;
+
+[NoRaise] function Descends(Table, Ancestor: Pointer): Boolean; inline;
+var
+  Depth: Int;
+begin
+  if Table = Ancestor then
+    Exit(True);
+  Depth := PClassTable(Ancestor)^.Depth;
+  Result := (PClassTable(Table)^.Depth > Depth) and (Pointer(AncestorAt(Table, Depth)) = Ancestor);
+end;
+
+function IsInstance(Obj, Table: Pointer): Boolean;
+begin
+  Result := (Obj <> nil) and (Table <> nil) and Descends(PPointer(Obj)^, Table);
+end;
+
+function ClassInherits(Table, Ancestor: Pointer): Boolean;
+begin
+  Result := (Table <> nil) and (Ancestor <> nil) and Descends(Table, Ancestor);
+end;
+
+function FindInterface(Obj, Identity: Pointer): Pointer;
+var
+  Entry: PInterfaceEntry;
+begin
+  if Obj = nil then
+    Exit(nil);
+  Entry := PClassTable(PPointer(Obj)^)^.Interfaces;
+  if Entry <> nil then
+    while Entry^.Identity <> nil do
+    begin
+      if Entry^.Identity = Identity then
+        Exit(Entry^.Methods);
+      Inc(Entry, SizeOf(TInterfaceEntry));
+    end;
+end;
+
+function NameOfClass(Table: Pointer): string;
+begin
+  if Table <> nil then
+    Result := string(PClassTable(Table)^.Name);
+end;
 
 end.

@@ -1,0 +1,269 @@
+// Ending the program. The reports use neither the heap nor a lock, which may be what failed.
+unit Core.Fatal;
+
+interface
+
+const
+  FatalStatus = 217;
+
+// Flushes the output and ends the process.
+[NoRaise] [NoReturn] procedure ExitProcess(Status: Int);
+// Ends the process at once.
+[NoRaise] [NoReturn] procedure Leave(Status: Int);
+// Reports the pending exception and its trace.
+[NoRaise] [NoReturn] [Cold] procedure DieOfException(const Circumstance: string);
+[NoRaise] [NoReturn] [Cold] procedure DieOfMemory;
+// Has a stack overflow or a wild memory access reported.
+[NoRaise] procedure CatchFaults;
+
+// These write to standard error.
+[NoRaise] procedure Report(const Text: string);
+[NoRaise] procedure ReportNumber(Value: Int);
+
+implementation
+
+uses
+  Core.Intrinsics, Core.Linux, Core.Libc, Core.State, Core.Bytes, Core.Digits, Core.Objects, Core.Errors, Core.Console;
+
+const
+  SignalBus = 7;
+  SignalSegv = 11;
+  // Offsets in the siginfo_t and ucontext_t that a handler is given.
+  FaultAddressOffset = 16;
+{$IFDEF CPUARM64}
+  StackPointerOffset = 432;
+  ProgramCounterOffset = 440;
+{$ELSE}
+  StackPointerOffset = 160;
+  ProgramCounterOffset = 168;
+{$ENDIF}
+  // A fault this near the stack pointer is an overflow.
+  StackReach = 65536;
+
+type
+  // The linker's trace table. Offsets count from its start, but Start from the program's text.
+  PRoutine = ^TRoutine;
+  TRoutine = record
+    Start, Size, Anchors, Lines: UInt32;
+  end;
+
+  PAnchor = ^TAnchor;
+  TAnchor = record
+    Name, FileName: UInt32;
+    Line: Int32;
+    Hidden: UInt32;
+  end;
+
+  TSignalAction = record
+    Handler: Pointer;
+    Flags: Int;
+    Restorer: Pointer;
+    Mask: Int;
+  end;
+
+var
+  IsDying: Int32;
+
+procedure Report(const Text: string);
+begin
+  WriteAll(StdErr, Pointer(Text), Length(Text));
+end;
+
+[NoRaise] procedure ReportPChar(Text: Pointer);
+begin
+  WriteAll(StdErr, Text, CLength(PChar(Text)));
+end;
+
+procedure ReportNumber(Value: Int);
+var
+  Digits: TIntegerText;
+begin
+  WriteAll(StdErr, @Digits, PutInt(@Digits, Value));
+end;
+
+[NoRaise] function ReadVarint(var Cursor: Pointer): Int;
+var
+  Shift, Part: Int;
+begin
+  repeat
+    Part := PByte(Cursor)^;
+    Cursor := Cursor + 1;
+    Result := Result or ((Part and 127) shl Shift);
+    Inc(Shift, 7);
+  until Part < 128;
+end;
+
+[NoRaise] function FindRoutine(Offset: Int): PRoutine;
+var
+  First, Limit, Middle: Int;
+begin
+  Limit := PImage(Image())^.RoutineCount;
+  while First < Limit do
+  begin
+    Middle := (First + Limit) shr 1;
+    Result := PRoutine(PImage(Image())^.Trace + Middle * SizeOf(TRoutine));
+    if Offset < Result^.Start then
+      Limit := Middle
+    else if Offset >= Result^.Start + Result^.Size then
+      First := Middle + 1
+    else
+      Exit;
+  end;
+  Result := nil;
+end;
+
+// The list of frames in the last entry of Lines that starts at or before Offset, or nil.
+[NoRaise] function FindFrames(Lines: Pointer; Offset: Int): Pointer;
+var
+  Entry, Number: Int;
+begin
+  for Entry := 1 to ReadVarint(Lines) do
+  begin
+    Dec(Offset, ReadVarint(Lines));
+    if Offset < 0 then
+      Exit;
+    Result := Lines;
+    for Number := 1 to 2 * ReadVarint(Lines) do
+      ReadVarint(Lines);
+  end;
+end;
+
+// Prints the routine that holds Address, after any that were inlined there.
+[NoRaise] procedure ReportPlace(Address: Pointer);
+var
+  Table, Frames: Pointer;
+  Routine: PRoutine;
+  Anchor: PAnchor;
+  Offset, Frame, Zigzag: Int;
+begin
+  Table := PImage(Image())^.Trace;
+  Offset := Int(Address) - Int(PImage(Image())^.Text);
+  Routine := FindRoutine(Offset);
+  if Routine <> nil then
+    Frames := FindFrames(Table + Routine^.Lines, Offset - Routine^.Start);
+  if Frames = nil then
+    Exit;
+  for Frame := 1 to ReadVarint(Frames) do
+  begin
+    Anchor := PAnchor(Table + PUInt32(Table + Routine^.Anchors + 4 * ReadVarint(Frames))^);
+    Zigzag := ReadVarint(Frames);
+    if Anchor^.Hidden <> 0 then
+      Continue;
+    Report('  at ');
+    ReportPChar(Table + Anchor^.Name);
+    if PByte(Table + Anchor^.FileName)^ <> 0 then
+    begin
+      Report(' (');
+      ReportPChar(Table + Anchor^.FileName);
+      Report(':');
+      ReportNumber(Anchor^.Line + ((Zigzag shr 1) xor -(Zigzag and 1)));
+      Report(')');
+    end;
+    Report(LineEnding);
+  end;
+end;
+
+// Lets only the first thread that fails report, and saves what the program has written.
+[NoRaise] procedure BeginDying;
+var
+  Pause: TTimeSpec;
+begin
+  if AtomicSwap32(@IsDying, 1) <> 0 then
+  begin
+    Pause.Seconds := 1;
+    Syscall(SysNanosleep, Int(@Pause));
+    Syscall(SysExitGroup, FatalStatus);
+  end;
+  RescueOutput();
+end;
+
+procedure Leave(Status: Int);
+begin
+  while True do
+    Syscall(SysExitGroup, Status);
+end;
+
+procedure ExitProcess(Status: Int);
+begin
+  ThisThread()^.Pending := nil;
+  CallCode0(CodeAddress(@FlushOutput));
+  if ThisThread()^.Pending <> nil then
+    DieOfException('Uncaught exception');
+  if ImageHas(ImageDynamic) then
+    LibcExit(Status);
+  Leave(Status);
+end;
+
+procedure DieOfException(const Circumstance: string);
+var
+  Error: Pointer;
+  Trace: PTrace;
+  Frame: Int;
+begin
+  Trace := PTrace(ThisThread()^.Trace);
+  Error := TakeException();
+  BeginDying();
+  Report(Circumstance);
+  Report(': ');
+  Report(NameOfClass(PPointer(Error)^));
+  if IsInstance(Error, Pointer(Exception)) then
+  begin
+    Report(': ');
+    Report(Exception(Error).Message);
+  end;
+  Report(LineEnding);
+  for Frame := 0 to Trace^.Count - 1 do
+  begin
+    if Frame = TraceDepth then
+    begin
+      Report('  and ');
+      ReportNumber(Trace^.Count - TraceDepth);
+      Report(' more calls' + LineEnding);
+      Break;
+    end;
+    ReportPlace(Trace^.Frames[Frame] - 1);
+  end;
+  Leave(FatalStatus);
+end;
+
+procedure DieOfMemory;
+begin
+  BeginDying();
+  Report('Fatal error: EOutOfMemory: Out of memory' + LineEnding);
+  Leave(FatalStatus);
+end;
+
+// Runs on the signal stack, and may have interrupted C code, so it leaves the thread block alone.
+[NoRaise] [NoReturn] procedure HandleFault(Signal: Int32; Info, Context: Pointer);
+var
+  Address: Int;
+begin
+  BeginDying();
+  Address := PInt(Info + FaultAddressOffset)^;
+  if Abs(Address - PInt(Context + StackPointerOffset)^) < StackReach then
+    Report('Fatal error: EStackOverflow: Stack overflow')
+  else
+  begin
+    Report('Fatal error: EAccessViolation: Invalid memory access at address ');
+    ReportNumber(Address);
+  end;
+  Report(LineEnding);
+  ReportPlace(PPointer(Context + ProgramCounterOffset)^);
+  Leave(FatalStatus);
+end;
+
+procedure CatchFaults;
+const
+  // SA_SIGINFO, SA_ONSTACK, and SA_RESTORER, which x86-64 demands even of a handler that never returns.
+  Flags = $0C000004;
+var
+  Action: TSignalAction;
+begin
+  Action.Handler := CodeAddress(@HandleFault);
+  Action.Restorer := Action.Handler;
+  Action.Flags := Flags;
+  Syscall(SysSigAction, SignalSegv, Int(@Action), 0, SizeOf(Action.Mask));
+  Syscall(SysSigAction, SignalBus, Int(@Action), 0, SizeOf(Action.Mask));
+end;
+
+end.
