@@ -1,0 +1,92 @@
+package native
+
+import (
+	"encoding/binary"
+
+	"blaise/compiler/ir"
+)
+
+// TableEntry is the kind of reference in a jump table: a 32-bit distance from the table's start.
+const TableEntry = 0
+
+// AppendTable appends the label for each value of a Switch, from low to its highest case.
+func AppendTable(entries []Label, table ir.SwitchTable, low int64, succs []Label) []Label {
+	first := len(entries)
+	for _, c := range table {
+		for int64(len(entries)-first) < c.Low-low {
+			entries = append(entries, succs[0])
+		}
+		for range c.High - c.Low + 1 {
+			entries = append(entries, succs[c.Succ])
+		}
+	}
+	return entries
+}
+
+// Table writes a jump table.
+func (b *Buffer) Table(label Label, entries []Label) {
+	b.Align(4)
+	b.Bind(label)
+	for _, entry := range entries {
+		b.Refer(TableEntry, entry, label)
+		b.Bytes = append(b.Bytes, 0, 0, 0, 0)
+	}
+}
+
+// Data writes bytes that are not instructions.
+func (b *Buffer) Data(data []byte) { b.Bytes = append(b.Bytes, data...) }
+
+// Pool collects the constants that a routine reads from memory.
+type Pool struct {
+	labels    map[constant]Label
+	constants []constant
+}
+
+// constant is 64 bits, repeated if it is a vector.
+type constant struct {
+	bits     int64
+	isVector bool
+}
+
+// Reset empties the pool.
+func (p *Pool) Reset() {
+	for _, c := range p.constants {
+		delete(p.labels, c)
+	}
+	p.constants = p.constants[:0]
+}
+
+// Label returns the label of a constant. A vector has the bits in both halves.
+func (p *Pool) Label(out *Buffer, bits int64, isVector bool) Label {
+	c := constant{bits, isVector}
+	label, ok := p.labels[c]
+	if !ok {
+		if p.labels == nil {
+			p.labels = map[constant]Label{}
+		}
+		label = out.NewLabel()
+		p.labels[c], p.constants = label, append(p.constants, c)
+	}
+	return label
+}
+
+// Write writes the constants, each aligned to its size.
+func (p *Pool) Write(out *Buffer) {
+	var data [16]byte
+	for _, size := range [...]int32{16, 8} {
+		aligned := false
+		for _, c := range p.constants {
+			if c.isVector != (size == 16) {
+				continue
+			}
+			if !aligned {
+				out.Align(size)
+				aligned = true
+			}
+			out.Bind(p.labels[c])
+			binary.LittleEndian.PutUint64(data[:], uint64(c.bits))
+			copy(data[8:], data[:8])
+			out.Data(data[:size])
+		}
+	}
+}

@@ -1,0 +1,168 @@
+package x86
+
+import (
+	"blaise/codegen/mach"
+	"blaise/compiler/ir"
+)
+
+// test is an instruction that sets the flags, and the condition that then means true.
+type test struct {
+	op   opcode
+	size uint8
+	cc   condition
+	a, b source
+}
+
+func (t test) negated() test { t.cc = t.cc.negated(); return t }
+
+func (s rules) addTest(inst *mach.Inst, t *test) {
+	inst.Code, inst.Size, inst.Cond = uint16(t.op), t.size, uint8(t.cc)
+	var aMode, bMode mach.Mode
+	switch {
+	case t.op == opBT:
+	case t.b.form == bIsImm:
+		aMode = mach.Memory
+	case t.a.form != bIsMemory:
+		bMode = mach.Memory
+	}
+	s.add(inst, roleA, &t.a, aMode)
+	s.add(inst, roleB, &t.b, bMode)
+}
+
+// testOf returns the test that v is not zero.
+func (s rules) testOf(v ir.Value) test {
+	inst := s.Inst(v)
+	switch {
+	case inst.Op.IsComparison() && s.IsNear(v):
+		return s.comparison(inst)
+	case inst.Op == ir.Xor && s.Inst(inst.Args[0]).Op.IsComparison() && s.isConst(inst.Args[1], 1) && s.IsNear(v):
+		return s.testOf(inst.Args[0]).negated()
+	case s.Sole(v, ir.And):
+		return s.bitsTest(inst)
+	}
+	size := uint8(8)
+	if s.Sole(v, ir.Extend) || s.IsFoldableLoad(v) {
+		size = mach.Width(inst.Mem)
+	}
+	return test{opCMP, size, ccNE, s.regOrMemory(v, size), immediate(0)}
+}
+
+func (s rules) isConst(v ir.Value, want int64) bool {
+	n, ok := s.Const(v)
+	return ok && n == want
+}
+
+// bitsTest returns the test that an And is not zero.
+func (s rules) bitsTest(and *ir.Inst) test {
+	a, b := s.ordered(and, 8)
+	for range 2 {
+		// Only the register form of BT takes its count modulo 64.
+		shift := s.Inst(a)
+		switch {
+		case shift.Op != ir.Shl && shift.Op != ir.Shr || !s.Sole(a, shift.Op) || s.Inst(shift.Args[1]).Op == ir.Const:
+		case shift.Op == ir.Shr && s.isConst(b, 1):
+			return test{opBT, 8, ccB, inReg(s.Reg(shift.Args[0])), inReg(s.regFor(shift.Args[1], 1))}
+		case shift.Op == ir.Shl && s.isConst(shift.Args[0], 1):
+			return test{opBT, 8, ccB, inReg(s.Reg(b)), inReg(s.regFor(shift.Args[1], 1))}
+		}
+		a, b = b, a
+	}
+	size := uint8(8)
+	if mask, ok := s.Const(b); ok && mask>>8 == 0 {
+		size = 1
+	} else if ok && mask>>32 == 0 {
+		size = 4
+	}
+	if n, ok := s.immFor(b, size); ok {
+		return test{opTEST, size, ccNE, s.regOrMemory(a, size), immediate(n)}
+	}
+	return test{opTEST, size, ccNE, inReg(s.Reg(a)), s.regOrMemory(b, size)}
+}
+
+var conditions = [...]condition{ir.Eq: ccE, ir.Ne: ccNE, ir.Lt: ccL, ir.Le: ccLE, ir.ULt: ccB, ir.ULe: ccBE}
+
+func (s rules) comparison(inst *ir.Inst) test {
+	a, b, cc := inst.Args[0], inst.Args[1], conditions[inst.Op]
+	if t := s.Inst(a).Type; t != ir.I64 {
+		return s.floatComparison(t, a, b, cc)
+	}
+	if s.Inst(a).Op == ir.Const || s.IsFoldableLoad(a) && s.Inst(b).Op != ir.Const {
+		a, b, cc = b, a, cc.swapped()
+	}
+	if s.isConst(b, 0) && cc == ccNE {
+		return s.testOf(a)
+	} else if s.isConst(b, 0) && cc == ccE {
+		return s.testOf(a).negated()
+	}
+	size := uint8(8)
+	if mem := s.narrowOf(a, b); mem != ir.MemFull {
+		if size = mach.Width(mem); !mem.IsSigned() {
+			cc = cc.unsigned()
+		}
+	}
+	if n, ok := s.immFor(b, size); ok {
+		return test{opCMP, size, cc, s.regOrMemory(a, size), immediate(n)}
+	}
+	return test{opCMP, size, cc, inReg(s.regFor(a, size)), s.regOrMemory(b, size)}
+}
+
+// narrowOf returns a narrow type that holds both values, if comparing in it saves a load or an extension.
+func (s rules) narrowOf(a, b ir.Value) ir.Mem {
+	for range 2 {
+		if s.IsFoldableLoad(a) || s.Sole(a, ir.Extend) {
+			mem, other := s.Inst(a).Mem, s.Inst(b)
+			// A 16-bit immediate stalls the decoder.
+			if other.Op == ir.Const && mem.Extend(other.Aux) == other.Aux && (mach.Width(mem) != 2 || fitsInt8(other.Aux)) ||
+				(other.Op == ir.Load || other.Op == ir.Extend) && other.Mem == mem {
+				return mem
+			}
+		}
+		a, b = b, a
+	}
+	return ir.MemFull
+}
+
+// floatComparison turns "less" into "above", which unlike "below" is false for a NaN.
+func (s rules) floatComparison(t ir.Type, a, b ir.Value, cc condition) test {
+	switch cc {
+	case ccE, ccNE:
+		cc += ccFloatE - ccE
+	default:
+		a, b, cc = b, a, cc.swapped().unsigned()
+	}
+	return test{byPrecision(t, opUCOMISS, opUCOMISD), 0, cc, inReg(s.Reg(a)), s.floatSource(b)}
+}
+
+func (s rules) set(dst mach.VReg, t test) {
+	s.addTest(s.start(doSet, opNone, 0, dst), &t)
+	if t.cc >= ccFloatE {
+		s.Add(roleTemp, s.NewReg(ir.I64), mach.Def)
+	}
+}
+
+func (s rules) selectSelect(dst mach.VReg, inst *ir.Inst) {
+	condition, ifTrue, ifFalse := s.Inst(inst.Args[0]), inst.Args[1], inst.Args[2]
+	if inst.Type.IsFloat() && condition.Op == ir.Lt {
+		// These instructions give their second operand for a NaN or a tie, as the Select does.
+		op := opNone
+		if a, b := condition.Args[0], condition.Args[1]; a == ifTrue && b == ifFalse {
+			op = byPrecision(inst.Type, opMINSS, opMINSD)
+		} else if a == ifFalse && b == ifTrue {
+			op = byPrecision(inst.Type, opMAXSS, opMAXSD)
+		}
+		if op != opNone {
+			s.binary(op, 0, dst, s.Reg(ifTrue), inReg(s.Reg(ifFalse)), false, mach.Memory)
+			return
+		}
+	}
+	t := s.testOf(inst.Args[0])
+	if t.cc >= ccFloatE {
+		truth := s.NewReg(ir.I64)
+		s.set(truth, t)
+		t = test{opCMP, 4, ccNE, inReg(truth), immediate(0)}
+	}
+	x, y := s.Reg(ifTrue), s.Reg(ifFalse)
+	s.addTest(s.start(doSelect, opNone, 0, dst), &t)
+	s.Add(roleFalse, y, mach.Tied)
+	s.Add(roleTrue, x, mach.Tied)
+}
