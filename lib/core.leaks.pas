@@ -30,7 +30,7 @@ var
   Table: Pointer;
 begin
   Shape := ShapeOf(Memory);
-  if (Shape = 0) or ((Shape and 7) = KindPermanent) then
+  if (Shape = 0) or ((Shape and 7) = KindInternal) then
     Exit;
   Kind := Shape and KindMask;
   if Kind = KindObject then

@@ -18,8 +18,8 @@ const
   KindObject = 3;
   KindMask = 3;
   WeaklyReferenced = 4;
-  // Raw memory that the runtime keeps for good.
-  KindPermanent = 4;
+  // The runtime's own raw memory, which is never reported as a leak.
+  KindInternal = 4;
 
   PageSize = 16384;
 

@@ -25,7 +25,6 @@ procedure AtThreadExit(Code: Pointer);
 
 // Calls Code with Argument on a new thread.
 [StartsThreads] [NoInline] function StartThread(Code, Argument: Pointer): PThread;
-[NoRaise] function IsCurrentThread(Thread: PThread): Boolean;
 // Waits for another thread to end, and frees its record.
 [NoRaise] procedure JoinThread(Thread: PThread);
 
@@ -59,9 +58,6 @@ type
 var
   BlockKey: UInt32;
   ExitActions: PExitAction;
-
-threadvar
-  RunningThread: PThread;
 
 [NoRaise] function NewThreadBlock: Pointer;
 begin
@@ -150,7 +146,7 @@ procedure AtThreadExit(Code: Pointer);
 var
   Action: PExitAction;
 begin
-  Action := PExitAction(AllocateRaw(SizeOf(TExitAction), KindPermanent));
+  Action := PExitAction(AllocateRaw(SizeOf(TExitAction), KindInternal));
   Action^.Code := Code;
   Action^.Next := ExitActions;
   ExitActions := Action;
@@ -158,7 +154,6 @@ end;
 
 [NoRaise] [NoInline] procedure RunThread(Thread: PThread);
 begin
-  RunningThread := Thread;
   CallCode1(Thread^.Code, Thread^.Argument);
   if ThisThread()^.Pending <> nil then
     DieOfException('Uncaught exception in a thread');
@@ -203,7 +198,8 @@ function StartThread(Code, Argument: Pointer): PThread;
 var
   Status: Int;
 begin
-  Result := PThread(AllocateZeroed(SizeOf(TThreadRecord)));
+  Result := PThread(AllocateRaw(SizeOf(TThreadRecord), KindInternal));
+  ZeroMem(Result, SizeOf(TThreadRecord));
   Result^.Code := Code;
   Result^.Argument := Argument;
   Result^.Block := NewThreadBlock();
@@ -216,11 +212,6 @@ begin
     FreeThreadBlock(Result^.Block);
   FreeThread(Result);
   RaiseInOutError('start', 'a thread', Status);
-end;
-
-function IsCurrentThread(Thread: PThread): Boolean;
-begin
-  Result := RunningThread = Thread;
 end;
 
 procedure JoinThread(Thread: PThread);

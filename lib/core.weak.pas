@@ -51,7 +51,7 @@ begin
   Count := 2 * OldCount;
   if Count = 0 then
     Count := FirstBucketCount;
-  Buckets := AllocateRaw(8 * Count, KindPermanent);
+  Buckets := AllocateRaw(8 * Count, KindInternal);
   BucketCount := Count;
   FillBytes(Buckets, 8 * Count, 0);
   for I := 0 to OldCount - 1 do
@@ -72,7 +72,7 @@ function AddCell(Obj: Pointer): Pointer;
 begin
   if CellCount >= BucketCount then
     GrowTable();
-  Result := NewBlock(8 + SizeOf(TCell), KindPermanent);
+  Result := NewBlock(8 + SizeOf(TCell), KindInternal);
   PCell(Result)^.Target := Obj;
   PCell(Result)^.Next := nil;
   LinkTo(Obj)^ := Result;
