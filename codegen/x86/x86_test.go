@@ -1,0 +1,19 @@
+package x86
+
+import (
+	"testing"
+
+	"blaise/codegen/backendtest"
+	"blaise/codegen/native"
+	"blaise/codegen/obj"
+)
+
+var encoding = backendtest.Native(obj.X86, Target, native.Options{})
+
+func TestRandomRoutines(t *testing.T) { backendtest.RandomRoutines(t, encoding, 40) }
+
+func TestRandomRoutinesUnoptimised(t *testing.T) {
+	backendtest.RandomRoutines(t, backendtest.Native(obj.X86, Target, native.Options{Debug: true, Fast: true}), 10)
+}
+
+func TestRandomSignatures(t *testing.T) { backendtest.RandomSignatures(t, encoding, 100) }
