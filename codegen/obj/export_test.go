@@ -1,0 +1,6 @@
+package obj
+
+var (
+	Sample = sample
+	Seal   = seal
+)
