@@ -24,6 +24,11 @@ func writeExecutable(g *graph) ([]byte, error) {
 		file.Type, file.Base, leave = stdelf.ET_DYN, 0, loader.leave
 	}
 	l.addSegments(file, loader)
+	for _, section := range l.areas[debugArea:] {
+		if section.Size > 0 {
+			file.Add(section)
+		}
+	}
 
 	var table symbolTable
 	table.addLocals(l)

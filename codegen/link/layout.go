@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"blaise/codegen/dwarf"
 	"blaise/codegen/elf"
 	"blaise/codegen/obj"
 	"blaise/compiler/ir"
@@ -26,14 +27,16 @@ const (
 	zeroArea
 	initArrayArea
 	finiArrayArea
-	areaCount
+	// debugArea is the first of DWARF's sections.
+	debugArea
+	areaCount = debugArea + dwarf.SectionCount
 )
 
 func newAreas() [areaCount]*elf.Section {
 	section := func(name string, kind stdelf.SectionType, flags stdelf.SectionFlag) *elf.Section {
 		return &elf.Section{Name: name, Type: kind, Flags: stdelf.SHF_ALLOC | flags}
 	}
-	return [areaCount]*elf.Section{
+	areas := [areaCount]*elf.Section{
 		nowhere:        {},
 		readOnlyArea:   section(".rodata", stdelf.SHT_PROGBITS, 0),
 		frameIndexArea: section(".eh_frame_hdr", stdelf.SHT_PROGBITS, 0),
@@ -45,6 +48,10 @@ func newAreas() [areaCount]*elf.Section {
 		initArrayArea:  section(".init_array", stdelf.SHT_INIT_ARRAY, stdelf.SHF_WRITE),
 		finiArrayArea:  section(".fini_array", stdelf.SHT_FINI_ARRAY, stdelf.SHF_WRITE),
 	}
+	for i, name := range dwarf.SectionNames {
+		areas[debugArea+area(i)] = &elf.Section{Name: name, Type: stdelf.SHT_PROGBITS}
+	}
+	return areas
 }
 
 // layout is a program whose live symbols have their places.
@@ -76,6 +83,7 @@ func layOut(g *graph) (*layout, error) {
 	l.addFrames()
 	l.placeData()
 	l.checkSize()
+	l.addDebugInfo()
 	return l, errors.Join(l.faults...)
 }
 
@@ -187,48 +195,4 @@ func (l *layout) insertVeneers() {
 		ordered = append(ordered, r)
 	}
 	l.routines = ordered
-}
-
-// symbolTable lists symbols for debuggers, profilers and C linkers.
-type symbolTable struct {
-	entries []tableEntry
-	names   elf.Strings
-}
-
-type tableEntry struct {
-	elf.Symbol
-	// of is the symbol whose address the entry gets, once that is known.
-	of ref
-}
-
-func (t *symbolTable) add(l *layout, r ref, name string, bind stdelf.SymBind) {
-	n := &l.nodes[r]
-	t.entries = append(t.entries, tableEntry{elf.Symbol{
-		Name: t.names.Add(name), Bind: bind, Type: n.ELFType(), Section: uint16(l.areas[n.area].Index), Size: uint64(n.Size),
-	}, r})
-}
-
-// addLocals names every routine, and all data but literals and the like.
-func (t *symbolTable) addLocals(l *layout) {
-	t.entries = slices.Grow(t.entries, len(l.placed))
-	for _, r := range l.placed {
-		if n := &l.nodes[r]; n.area == textArea || n.area == zeroArea || n.Linkage == ir.Exported && n.area != framesArea {
-			t.add(l, r, n.Name, stdelf.STB_LOCAL)
-		}
-	}
-}
-
-// addSections adds the table to a file; firstGlobal does not count the null entry.
-func (t *symbolTable) addSections(file *elf.File, firstGlobal int) *elf.Section {
-	names := &elf.Section{Name: ".strtab", Type: stdelf.SHT_STRTAB, Data: t.names.Bytes()}
-	symbols := file.Add(elf.NewSymbols(len(t.entries)+1, firstGlobal+1, names))
-	file.Add(names)
-	return symbols
-}
-
-func (t *symbolTable) fill(l *layout, section *elf.Section) {
-	for i, entry := range t.entries {
-		entry.Value = l.address(entry.of)
-		entry.Put(section.Data, i+1)
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"blaise/compiler/ir"
@@ -53,13 +54,15 @@ func (r *routine) instruction(v ir.Value) {
 	case ir.Call:
 		r.call(v)
 	case ir.Select:
-		r.choose(v)
+		r.choose(v, r.condition(inst.Args[0]), func() string { return r.operand(inst.Args[1]) }, r.operand(inst.Args[2]))
 	case ir.Result:
 		r.define(v, "load%s %s", class(inst.Type), r.resultPlace(int(inst.Aux)))
 	case ir.Load, ir.Store, ir.Move, ir.Zero:
 		r.access(v, r.operands(v))
-	case ir.Length, ir.Retain, ir.Release:
-		r.header(v, r.operand(inst.Args[0]))
+	case ir.Length:
+		r.length(v, r.operand(inst.Args[0]))
+	case ir.Retain, ir.Release:
+		r.changeCount(inst, r.operand(inst.Args[0]))
 	default:
 		if inst.Op.IsPure() {
 			r.arithmetic(v, r.operands(v))
@@ -97,6 +100,8 @@ func (r *routine) arithmetic(v ir.Value, operands []string) {
 		r.maskFloat(v, x, "xor", signBit(from))
 	case op == ir.Abs && from.IsFloat():
 		r.maskFloat(v, x, "and", ^signBit(from))
+	case op == ir.Shl || op == ir.Shr || op == ir.Sar:
+		r.define(v, "%s %s, %s", plainOps[op], x, r.shiftCount(inst.Args[1], operands[1]))
 	case plainOps[op] != "":
 		r.define(v, "%s %s", plainOps[op], strings.Join(operands, ", "))
 	case helperOps[op] != "":
@@ -131,6 +136,14 @@ func (r *routine) arithmetic(v ir.Value, operands []string) {
 	}
 }
 
+// shiftCount reduces a count modulo 64. QBE promises to, but hands a constant to the assembler as it is.
+func (r *routine) shiftCount(v ir.Value, operand string) string {
+	if count, known := r.f.IntConst(v); known {
+		return strconv.FormatInt(count&63, 10)
+	}
+	return r.compute("w", "and %s, 63", operand)
+}
+
 func signBit(t ir.Type) int64 {
 	if t == ir.F32 {
 		return math.MinInt32
@@ -146,13 +159,16 @@ func (r *routine) maskFloat(v ir.Value, x, op string, mask int64) {
 	r.define(v, "cast %s", r.compute(bits, "%s %s, %d", op, r.compute(bits, "cast %s", x), mask))
 }
 
-func (r *routine) choose(v ir.Value) {
-	args := r.f.Insts[v].Args
-	condition, then, otherwise := r.condition(args[0]), r.operand(args[1]), r.operand(args[2])
-	label := r.newName("@select")
+// choose defines v as what then computes if a 32-bit condition holds, and as otherwise if not.
+func (r *routine) choose(v ir.Value, condition string, then func() string, otherwise string) {
+	label := r.newName("@" + r.f.Insts[v].Op.String())
 	r.emit("jnz %s, %[2]s.yes, %[2]s.no", condition, label)
-	r.printf("%[1]s.yes\n\tjmp %[1]s\n%[1]s.no\n%[1]s\n", label)
-	r.define(v, "phi %[1]s.yes %s, %[1]s.no %[3]s", label, then, otherwise)
+	r.label(label + ".yes")
+	chosen := then()
+	r.emit("jmp %s", label)
+	r.label(label + ".no")
+	r.label(label)
+	r.define(v, "phi %[1]s.yes %s, %[1]s.no %[3]s", label, chosen, otherwise)
 }
 
 func (r *routine) offset(address string, offset int64) string {
@@ -207,29 +223,30 @@ func (r *routine) zero(address string, size int64) {
 	}
 }
 
-// header emits Length, Retain or Release.
-func (r *routine) header(v ir.Value, block string) {
-	inst := &r.f.Insts[v]
-	body := func() {
-		switch inst.Op {
-		case ir.Length:
-			r.define(v, "loadl %s", r.offset(block, ir.LengthOffset))
-		case ir.Retain:
+func (r *routine) length(v ir.Value, block string) {
+	load := func() string { return r.compute("l", "loadl %s", r.offset(block, ir.LengthOffset)) }
+	if r.f.Insts[v].Flags&ir.NonNil != 0 {
+		r.define(v, "copy %s", load())
+	} else {
+		r.choose(v, r.compute("w", "cnel %s, 0", block), load, "0")
+	}
+}
+
+func (r *routine) changeCount(inst *ir.Inst, block string) {
+	change := func() {
+		if inst.Op == ir.Retain {
 			r.count(block, 1)
-		default:
-			r.when(r.compute("w", "ceqw %s, 1", r.count(block, -1)), "@drop", func() {
-				r.emit("call $%s(l %s)", r.symbols[inst.Aux].Name, block)
-			})
+			return
 		}
+		r.when(r.compute("w", "ceqw %s, 1", r.count(block, -1)), "@drop", func() {
+			r.emit("call $%s(l %s)", r.symbols[inst.Aux].Name, block)
+		})
 	}
 	if inst.Flags&ir.NonNil != 0 {
-		body()
-		return
+		change()
+	} else {
+		r.when(r.compute("w", "cnel %s, 0", block), "@"+inst.Op.String(), change)
 	}
-	if inst.Op == ir.Length {
-		r.define(v, "copy 0")
-	}
-	r.when(r.compute("w", "cnel %s, 0", block), "@"+inst.Op.String(), body)
 }
 
 // count changes a block's count, and returns the old one.

@@ -33,7 +33,7 @@ func (p *Program) Build(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 
-	assembly, err := run(ctx, p.IL, qbe, "-t", qbeTargets[arch], "-")
+	assembly, err := runTool(ctx, p.IL, qbe, "-t", qbeTargets[arch], "-")
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (p *Program) Build(ctx context.Context) ([]byte, error) {
 	}
 	// Without a file name the linker would record that of its temporary object, which changes.
 	source := bytes.Join([][]byte{[]byte(`.file "program.s"`), assembly, p.Assembly}, []byte("\n"))
-	if _, err := run(ctx, source, compiler, arguments...); err != nil {
+	if _, err := runTool(ctx, source, compiler, arguments...); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(output)
@@ -63,7 +63,7 @@ func findTool(name, advice string) (string, error) {
 	return path, nil
 }
 
-func run(ctx context.Context, input []byte, tool string, arguments ...string) ([]byte, error) {
+func runTool(ctx context.Context, input []byte, tool string, arguments ...string) ([]byte, error) {
 	var messages bytes.Buffer
 	command := exec.CommandContext(ctx, tool, arguments...)
 	command.Stdin, command.Stderr = bytes.NewReader(input), &messages
