@@ -57,7 +57,7 @@ func parseHeaders(data []byte) (*File, error) {
 	}
 	f.headers = data[start : start+count*elf.SectionHeaderSize]
 	for index := range f.sectionCount() {
-		if offset, size := f.extent(index); !within(offset, size, data) {
+		if offset, size := f.extent(index); !within(offset, size, data[:start]) {
 			return nil, ErrDamaged
 		}
 	}
