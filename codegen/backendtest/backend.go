@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"blaise/codegen/link"
@@ -36,6 +37,25 @@ func Native(arch obj.Arch, target native.Target, options native.Options) Backend
 		object := Must(obj.Write(obj.Contents{Arch: arch, Module: module, Code: code}))(t)
 		unit := Must(Must(obj.Open(object))(t).Unit())(t)
 		return Must(link.Executable([]*obj.Unit{unit}, linking))(t)
+	}}
+}
+
+// Assembled returns the back end that prints a program, and builds it by the commands in its first comment.
+func Assembled(arch obj.Arch, target native.Target, syntax string) Backend {
+	return Backend{arch, func(t *testing.T, module *ir.Module, linking link.Options) []byte {
+		text := Must(native.Print(target, syntax, Must(link.Merge([]*ir.Module{module}, linking))(t), native.Options{}))(t)
+		heading, _, _ := strings.Cut(string(text), "\n")
+		_, commands, _ := strings.Cut(strings.TrimSuffix(heading, "*/"), "with: ")
+		folder := t.TempDir()
+		WriteFile(t, folder, "program.s", text)
+		for command := range strings.SplitSeq(commands, "&&") {
+			words := strings.Fields(command)
+			if words[0] == "cc" {
+				words[0] = "gcc"
+			}
+			Tool(t, folder, GNUTool(arch, words[0]), words[1:]...)
+		}
+		return Must(os.ReadFile(filepath.Join(folder, "program")))(t)
 	}}
 }
 

@@ -102,7 +102,11 @@ func outline(module *ir.Module, arch obj.Arch) *obj.Unit {
 	for id := 1; id < len(module.Symbols); id++ {
 		sym, s := module.Symbols[id], &unit.Symbols[id]
 		switch *s = obj.Describe(sym); {
-		case s.Kind != ir.Code || !s.IsDefined() || sym.Asm != nil:
+		case s.Kind != ir.Code || !s.IsDefined():
+		case sym.Asm != nil:
+			for _, name := range sym.Asm.Names {
+				s.Relocs = append(s.Relocs, obj.Reloc{Kind: obj.Absolute64, Target: name.Symbol})
+			}
 		case sym.Func == nil:
 			*s = obj.Symbol{Name: s.Name}
 		default:
@@ -216,6 +220,11 @@ func (m *merger) renumber(r ref, sym *ir.Symbol) {
 			if target := number(reloc.Target); target != 0 {
 				sym.Pointers = append(sym.Pointers, ir.Pointer{Offset: int64(reloc.Offset), Target: target, Addend: reloc.Addend})
 			}
+		}
+	}
+	if sym.Asm != nil {
+		for i, name := range sym.Asm.Names {
+			sym.Asm.Names[i].Symbol = number(name.Symbol)
 		}
 	}
 	f := sym.Func

@@ -38,6 +38,9 @@ type BranchEncoder interface {
 // Buffer collects a routine's bytes. Branches and padding are left out of Bytes until their sizes are known.
 type Buffer struct {
 	Bytes []byte
+	// Listing is set when text is wanted instead. A target must then write its instructions and
+	// branches there; the other methods serve both ways.
+	Listing *Listing
 
 	gaps       []gap
 	labels     []mark
@@ -84,15 +87,25 @@ func (b *Buffer) NewLabel() Label {
 }
 
 // Bind puts a label here.
-func (b *Buffer) Bind(label Label) { b.labels[label] = b.here() }
+func (b *Buffer) Bind(label Label) {
+	if b.labels[label] = b.here(); b.Listing != nil {
+		b.Listing.define(b.Listing.Label(label))
+	}
+}
 
 // Branch adds a branch.
 func (b *Buffer) Branch(branch Branch) {
 	b.gaps = append(b.gaps, gap{Branch: branch, offset: int32(len(b.Bytes)), size: int32(branch.Short)})
 }
 
+// MaxAlign is the most that code may be aligned to.
+const MaxAlign = 64
+
 // Align pads to a multiple of a power of two.
 func (b *Buffer) Align(multiple int32) {
+	if b.Listing != nil {
+		b.Listing.directive(b.Listing.Syntax.Align, multiple)
+	}
 	b.align = max(b.align, multiple)
 	b.gaps = append(b.gaps, gap{Branch: Branch{To: NoLabel, Reach: multiple}, offset: int32(len(b.Bytes)), size: multiple - 1})
 }
@@ -123,12 +136,17 @@ func (b *Buffer) Line(site ir.SiteID) {
 	if site != 0 && (len(b.lines) == 0 || b.lines[len(b.lines)-1].Site != site) {
 		b.lines = append(b.lines, obj.Line{Offset: uint32(len(b.Bytes)), Site: site})
 		b.lineGaps = append(b.lineGaps, int32(len(b.gaps)))
+		if b.Listing != nil {
+			b.Listing.line(site)
+		}
 	}
 }
 
 // FrameStep says that the frame changes here. It sets the step's offset.
 func (b *Buffer) FrameStep(step obj.FrameStep) {
-	step.Offset = uint32(len(b.Bytes))
+	if step.Offset = uint32(len(b.Bytes)); b.Listing != nil {
+		b.Listing.frameStep(step)
+	}
 	b.frame, b.frameGaps = append(b.frame, step), append(b.frameGaps, int32(len(b.gaps)))
 }
 

@@ -6,8 +6,8 @@ import (
 	"blaise/compiler/ir"
 )
 
-// TableEntry is the kind of reference in a jump table: a 32-bit distance from the table's start.
-const TableEntry = 0
+// Distance32 is the kind of reference in a jump table. It adds the distance to 32 bits.
+const Distance32 = 0
 
 // AppendTable appends the label for each value of a Switch, from low to its highest case.
 func AppendTable(entries []Label, table ir.SwitchTable, low int64, succs []Label) []Label {
@@ -28,13 +28,20 @@ func (b *Buffer) Table(label Label, entries []Label) {
 	b.Align(4)
 	b.Bind(label)
 	for _, entry := range entries {
-		b.Refer(TableEntry, entry, label)
+		if l := b.Listing; l != nil {
+			l.directive(l.Syntax.Long, l.Label(entry)+" - "+l.Label(label))
+		}
+		b.Refer(Distance32, entry, label)
 		b.Bytes = append(b.Bytes, 0, 0, 0, 0)
 	}
 }
 
 // Data writes bytes that are not instructions.
-func (b *Buffer) Data(data []byte) { b.Bytes = append(b.Bytes, data...) }
+func (b *Buffer) Data(data []byte) {
+	if b.Bytes = append(b.Bytes, data...); b.Listing != nil {
+		b.Listing.bytes(data)
+	}
+}
 
 // Pool collects the constants that a routine reads from memory.
 type Pool struct {

@@ -16,6 +16,8 @@ import (
 // Target is an architecture with its ABI.
 type Target interface {
 	Registers() *mach.Registers
+	// Syntaxes lists the assemblers that the target can write for, starting with the GNU one.
+	Syntaxes() []*Syntax
 	// NewBackend returns one worker's instruction selector and emitter.
 	NewBackend(selector *mach.Selector, out *Buffer) Backend
 }
@@ -51,6 +53,9 @@ type Backend interface {
 
 	// Assemble writes the whole of an assembler routine, in place of Begin to End.
 	Assemble(module *ir.Module, routine *ir.Symbol) error
+	// Start writes the start of a process, for a listing. It calls entry with the initial stack
+	// pointer and the loader's finaliser.
+	Start(entry ir.SymID)
 }
 
 // Options choose how routines are compiled.

@@ -11,7 +11,9 @@ import (
 	"strings"
 
 	"blaise/codegen/link"
+	"blaise/codegen/native"
 	"blaise/codegen/obj"
+	"blaise/codegen/x86"
 	"blaise/compiler/ir"
 )
 
@@ -60,19 +62,21 @@ func Translate(modules []*ir.Module, options Options) (*Program, error) {
 	entry := p.symbols[whole.Entry]
 	entry.Name = entry.CName
 
-	var assembly bytes.Buffer
 	for id, sym := range p.symbols {
 		switch {
 		case id == 0 || isForeign(sym) || sym.Kind == ir.ThreadLocal:
 		case sym.Asm != nil && options.Arch != obj.X86:
 			return nil, fmt.Errorf("%s:%d:%d: asm is x86-64 code, and the target is %s", sym.Asm.File, sym.Asm.Line, sym.Asm.Column, options.Arch)
 		case sym.Asm != nil:
-			writeAsm(&assembly, sym)
 		case sym.Kind == ir.Code:
 			p.function(sym, sym == entry)
 		default:
 			p.data(sym)
 		}
+	}
+	assembly, err := native.PrintAsmRoutines(x86.Target, whole)
+	if err != nil {
+		return nil, err
 	}
 	p.writeCells()
 	p.writeHelpers()
@@ -81,7 +85,7 @@ func Translate(modules []*ir.Module, options Options) (*Program, error) {
 	fmt.Fprintf(&il, "# %s, for qbe -t %s. Link it with the C library and -lm.\n\n", whole.Module.Name, qbeTargets[options.Arch])
 	il.Write(p.typeDefinitions.Bytes())
 	il.Write(p.Bytes())
-	return &Program{IL: il.Bytes(), Assembly: assembly.Bytes(), whole: whole, options: options}, nil
+	return &Program{IL: il.Bytes(), Assembly: assembly, whole: whole, options: options}, nil
 }
 
 // Text returns the IL, with any asm routines after it as comments that start with "#|".
@@ -110,19 +114,6 @@ func (p *printer) writeCells() {
 			p.printf("data $blaise.address.%[1]s = { l $%[1]s }\n", p.symbols[id].Name)
 		}
 	}
-}
-
-func writeAsm(out *bytes.Buffer, sym *ir.Symbol) {
-	fmt.Fprintf(out, "\t.text\n\t.balign 16\n\t.globl %[1]s\n\t.type %[1]s, @function\n%[1]s:\n", sym.Name)
-	if sym.Asm.Framed {
-		out.WriteString("\tpush %rbp\n\tmov %rsp, %rbp\n")
-	}
-	// The line marker makes the assembler report errors at their place in the source.
-	fmt.Fprintf(out, "# %d %s\n%s\n", sym.Asm.Line, quote(sym.Asm.File), strings.TrimRight(sym.Asm.Text, " \t\r\n"))
-	if sym.Asm.Framed {
-		out.WriteString("\tleave\n\tret\n")
-	}
-	fmt.Fprintf(out, "\t.size %[1]s, . - %[1]s\n", sym.Name)
 }
 
 // quote writes a string as the GNU assembler reads it. QBE passes strings on to it unchanged.

@@ -76,7 +76,7 @@ func (e *emitter) loadAddress(dst operand, info *mach.VRegInfo) {
 	switch sym := ir.SymID(info.Value); {
 	case info.Remat == ir.SlotAddr:
 		e.op2(opLEA, 8, dst, at(rsp, e.frame().SlotOffset(info)))
-	case isForeign(e.routine.Module.Symbols[sym]):
+	case e.routine.Module.Symbols[sym].IsForeign():
 		e.op2(opMOV, 8, dst, symbolic(kindGOT, sym, 0))
 	default:
 		e.op2(opLEA, 8, dst, symbolic(kindSymbol, sym, 0))

@@ -139,6 +139,11 @@ func (e *emitter) emitSpawn() {
 	e.out.Bind(parent)
 }
 
-func (e *emitter) Assemble(*ir.Module, *ir.Symbol) error {
-	return &native.Error{Message: "assembler routines are not supported yet"}
+func (e *emitter) Start(entry ir.SymID) {
+	e.loadConstant(reg(rbp), 0)
+	e.moveReg(reg(rdi), reg(rsp))
+	e.moveReg(reg(rsi), reg(rdx))
+	e.op2(opAND, 8, reg(rsp), imm(-mach.StackAlign))
+	e.op1(opCALL, 8, symbolic(kindTarget, entry, 0))
+	e.Trap()
 }

@@ -63,6 +63,8 @@ const (
 // assembler writes real instructions. Their size is that of the integer operand, or 0 if they have none.
 type assembler struct {
 	out *native.Buffer
+	// listedPrefix waits for the rest of its line.
+	listedPrefix string
 }
 
 // The parts of a REX prefix. rexAny alone selects the low bytes of rsp, rbp, rsi and rdi.
@@ -75,7 +77,7 @@ const (
 )
 
 func byteRex(o operand, size uint8) uint8 {
-	if size == 1 && o.isReg() && o.reg() >= rsp {
+	if size == 1 && o.isReg() && o.reg() >= rsp && o.reg() <= r15 {
 		return rexAny
 	}
 	return 0
@@ -96,6 +98,10 @@ func (a *assembler) op2(op opcode, size uint8, dst, src operand) {
 }
 
 func (a *assembler) op3(op opcode, size uint8, dst, src, last operand) {
+	if a.out.Listing != nil {
+		a.list(op, size, dst, src, last)
+		return
+	}
 	info := &opcodes[op]
 	if info.shape >= shapeVector {
 		a.encodeVector(op, size, dst, src, last)
@@ -112,6 +118,8 @@ func (a *assembler) op3(op opcode, size uint8, dst, src, last operand) {
 		switch h.code |= wide(size); {
 		case src.isImm():
 			a.encodeWithImm(info, h, dst, src.value)
+		case op == opXCHG && size > 1 && src.isReg() && dst.isReg() && min(src.reg(), dst.reg()) == rax && src != dst:
+			a.headWithReg(h.with(0x90), max(src.reg(), dst.reg()))
 		case src.isReg():
 			a.modRM(h, src.reg(), dst, 0)
 		case info.shape <= shapeMove:
@@ -163,13 +171,12 @@ func (a *assembler) op3(op opcode, size uint8, dst, src, last operand) {
 	case shapeStack:
 		a.encodeStack(op, dst)
 	case shapeTransfer:
-		if h.size = 0; dst.kind() != kindTarget {
+		if h.size = 0; dst.isReg() || dst.isMemory() {
 			a.modRM(h.with(0xFF), digit, dst, 0)
-			return
+		} else {
+			a.head(h)
+			a.relative(dst, dst.value-4)
 		}
-		a.head(h)
-		a.out.Reloc(obj.X86Call32, ir.SymID(dst.ref), -4)
-		a.immediate(4, 0)
 	case shapeSet, shapeMemoryOnly, shapeRegisterOnly:
 		a.modRM(h, digit, dst, 0)
 	case shapeChecksum:
@@ -337,10 +344,12 @@ func (a *assembler) modRM(h head, r mach.Reg, rm operand, immWidth uint8) {
 // relative writes a displacement from the instruction pointer.
 func (a *assembler) relative(o operand, addend int64) {
 	switch o.kind() {
-	case kindLabel:
-		a.out.Refer(0, native.Label(o.ref), native.NoLabel)
+	case kindLabel, kindLocal:
+		a.out.Refer(native.Distance32, native.Label(o.ref), native.NoLabel)
 		a.immediate(4, addend)
 		return
+	case kindTarget:
+		a.out.Reloc(obj.X86Call32, ir.SymID(o.ref), addend)
 	case kindGOT:
 		a.out.Reloc(obj.X86GOT32, ir.SymID(o.ref), addend)
 	default:
@@ -355,6 +364,12 @@ func (a *assembler) immediate(width uint8, value int64) {
 }
 
 func (a *assembler) prefix(prefix byte) {
+	if l := a.out.Listing; l != nil {
+		if prefix != prefixIdle || l.Whole.Threaded {
+			a.listedPrefix = prefixNames[prefix]
+		}
+		return
+	}
 	if prefix == prefixIdle {
 		a.out.Reloc(obj.X86LockPrefix, 0, 0)
 	}
@@ -362,24 +377,30 @@ func (a *assembler) prefix(prefix byte) {
 }
 
 func (a *assembler) jumpIf(cc condition, to native.Label) {
+	if l := a.out.Listing; l != nil {
+		l.Instruction(jumpName(cc) + " " + l.Label(to))
+		return
+	}
 	branch := native.Branch{To: to, Code: uint32(cc), Reach: 128, Short: 2, Long: 6}
 	if cc == always {
 		branch.Long = 5
+	} else if cc > always {
+		branch.Long = branch.Short
 	}
 	a.out.Branch(branch)
 }
 
 func (a *assembler) EncodeBranch(code []byte, branch native.Branch, distance int32) {
 	distance -= int32(len(code))
-	switch cc := byte(branch.Code); {
-	case len(code) == 2 && condition(cc) == always:
-		code[0], code[1] = 0xEB, byte(distance)
+	switch cc := condition(branch.Code); {
+	case len(code) == 2 && cc >= always:
+		code[0], code[1] = [...]byte{always: 0xEB, ccLoop: 0xE2, ccRCXZero: 0xE3}[cc], byte(distance)
 	case len(code) == 2:
-		code[0], code[1] = 0x70+cc, byte(distance)
-	case condition(cc) == always:
+		code[0], code[1] = 0x70+byte(cc), byte(distance)
+	case cc == always:
 		binary.LittleEndian.AppendUint32(append(code[:0], 0xE9), uint32(distance))
 	default:
-		binary.LittleEndian.AppendUint32(append(code[:0], 0x0F, 0x80+cc), uint32(distance))
+		binary.LittleEndian.AppendUint32(append(code[:0], 0x0F, 0x80+byte(cc)), uint32(distance))
 	}
 }
 

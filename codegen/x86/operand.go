@@ -23,6 +23,7 @@ const (
 	kindReg
 	kindImm
 	kindTarget    // of a call or jump: symbol ref
+	kindLocal     // the same: label ref + value
 	kindMemory    // base + index*scale + value, where either register may be mach.NoReg
 	kindThreadVar // the same, plus the offset of thread variable ref
 	kindSymbol    // symbol ref + value, relative to the instruction pointer
@@ -96,9 +97,19 @@ const (
 	ccFloatE
 	ccFloatNE
 	always
+	// Only assembler routines have these two jumps, which test rcx.
+	ccLoop
+	ccRCXZero
 )
 
 var conditionNames = [...]string{"o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g"}
+
+func jumpName(cc condition) string {
+	if int(cc) < len(conditionNames) {
+		return "j" + conditionNames[cc]
+	}
+	return [...]string{always: "jmp", ccLoop: "loop", ccRCXZero: "jrcxz"}[cc]
+}
 
 func (c condition) negated() condition { return c ^ 1 }
 

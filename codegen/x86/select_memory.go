@@ -23,10 +23,6 @@ func inSlot(slot mach.SlotID, offset int32) address {
 // isSmallDisp leaves room in 32 bits for a slot's offset or a symbol's distance.
 func isSmallDisp(n int64) bool { return n > -1<<28 && n < 1<<28 }
 
-func isForeign(sym *ir.Symbol) bool {
-	return sym.Linkage == ir.Foreign || sym.Linkage == ir.OptionalForeign
-}
-
 func (s rules) addAddress(inst *mach.Inst, role uint8, a *address, mode mach.Mode) {
 	inst.Form |= a.kind | aIsMemory<<(role-roleA)
 	inst.Scale, inst.Sym, inst.Disp = a.scale, a.sym, a.disp
@@ -90,7 +86,7 @@ func (s rules) addressOfBase(v ir.Value, disp int64, index mach.VReg, size uint8
 		a.kind = baseThread
 	case inst.Op == ir.Addr && s.Module.Symbols[inst.Aux].Kind == ir.ThreadLocal:
 		a.kind, a.sym = baseThread, int32(inst.Aux)
-	case inst.Op == ir.Addr && index == 0 && !isForeign(s.Module.Symbols[inst.Aux]):
+	case inst.Op == ir.Addr && index == 0 && !s.Module.Symbols[inst.Aux].IsForeign():
 		a.kind, a.sym = baseSymbol, int32(inst.Aux)
 	default:
 		a.base = s.regFor(v, size)

@@ -17,3 +17,13 @@ func TestRandomRoutinesUnoptimised(t *testing.T) {
 }
 
 func TestRandomSignatures(t *testing.T) { backendtest.RandomSignatures(t, encoding, 100) }
+
+func TestSyntaxes(t *testing.T) {
+	for _, syntax := range native.Syntaxes(Target) {
+		t.Run(syntax, func(t *testing.T) {
+			backend := backendtest.Assembled(obj.X86, Target, syntax)
+			backendtest.RandomRoutines(t, backend, 3)
+			backendtest.RandomSignatures(t, backend, 10)
+		})
+	}
+}

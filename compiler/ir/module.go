@@ -125,6 +125,9 @@ type Symbol struct {
 	Debug *DebugVar
 }
 
+// IsForeign reports whether a C library defines s.
+func (s *Symbol) IsForeign() bool { return s.Linkage == Foreign || s.Linkage == OptionalForeign }
+
 // Pointer is a 64-bit address within a symbol's data.
 type Pointer struct {
 	Offset int64
@@ -140,6 +143,14 @@ type Asm struct {
 	Line, Column int
 	// Framed routines get a prologue and an epilogue.
 	Framed bool
+	// Names has the global variables and routines that words of the text stand for.
+	Names []AsmName
+}
+
+// AsmName is a word of an Asm's text, and its meaning.
+type AsmName struct {
+	Word   string
+	Symbol SymID
 }
 
 // Signature is a calling convention. With scalar parameters and at most one result, it is the

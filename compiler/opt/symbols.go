@@ -5,14 +5,10 @@ import "blaise/compiler/ir"
 // roots returns the symbols that must be kept whether or not the module refers to them.
 func (s *session) roots() []ir.SymID {
 	m := s.module
-	hasAsm := false // whose text may name any symbol
-	for _, sym := range m.Symbols {
-		hasAsm = hasAsm || sym.Asm != nil
-	}
 	var roots []ir.SymID
 	for id, sym := range m.Symbols {
 		id := ir.SymID(id)
-		if isDefined(sym) && (hasAsm || sym.Linkage == ir.Exported || sym.CName != "" || sym.Debug != nil) || id == m.Init || id == m.Final {
+		if isDefined(sym) && (sym.Linkage == ir.Exported || sym.CName != "" || sym.Debug != nil) || id == m.Init || id == m.Final {
 			roots = append(roots, id)
 		}
 	}
@@ -30,6 +26,11 @@ func references(sym *ir.Symbol, visit func(ir.SymID)) {
 			if inst := &sym.Func.Insts[i]; inst.Op == ir.Addr || inst.Op == ir.Release {
 				visit(ir.SymID(inst.Aux))
 			}
+		}
+	}
+	if sym.Asm != nil {
+		for _, name := range sym.Asm.Names {
+			visit(name.Symbol)
 		}
 	}
 	for _, pointer := range sym.Pointers {
@@ -91,7 +92,7 @@ func (s *session) prune() (routines []ir.SymID) {
 		case live[id] && sym.Func != nil:
 			routines = append(routines, ir.SymID(id))
 		case !live[id] && (isDefined(sym) || sym.Linkage == ir.Imported):
-			sym.Linkage, sym.Func, sym.Data, sym.Pointers = ir.Imported, nil, nil, nil
+			sym.Linkage, sym.Func, sym.Asm, sym.Data, sym.Pointers = ir.Imported, nil, nil, nil, nil
 		}
 	}
 	return routines
