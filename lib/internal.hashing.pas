@@ -1,0 +1,199 @@
+// The hash table behind sets and dictionaries.
+//
+// Entries lie in an array in the order of their insertion. A removed one leaves a gap until the next
+// rebuild. Slots index them by linear probing and are at most half full: a slot's low bits are an entry's
+// index plus one, and the others are the same bits of its hash, so a probe seldom reads the wrong entry.
+unit Internal.Hashing;
+
+{$R-}
+
+interface
+
+type
+  THashEntry<K, V> = record
+    Key: K;
+    Value: V;
+    // 0 marks a gap.
+    Hash: UInt32;
+  end;
+
+  THashTable<K, V> = record
+  private
+    FSlots: array of UInt32;
+    FMask: Int;
+    function Probe(const Key: K; Hash: Int): Int; inline;
+    procedure Unlink(Slot: Int);
+    procedure Rebuild(Capacity: Int);
+    [NoInline] procedure Grow;
+  public
+    Entries: array of THashEntry<K, V>;
+    // The Count entries and their gaps lie in First..Used - 1.
+    Count, First, Used: Int;
+    // The index of Key's entry, or -1.
+    function Find(const Key: K): Int;
+    // The index of Key's entry, which is added if there is none.
+    function Claim(const Key: K): Int;
+    procedure Remove(const Key: K);
+    procedure Clear;
+    // The index of the first entry after Index, or -1.
+    function Next(Index: Int): Int; inline;
+    // The index of the entry that has Position others before it.
+    function Nth(Position: Int): Int;
+    // How many entries come before Key's, or -1.
+    function PositionOf(const Key: K): Int;
+  end;
+
+implementation
+
+uses Core.Intrinsics;
+
+const
+  // Set in every hash, so that none is 0.
+  Occupied = $80000000;
+  SmallestCapacity = 4;
+
+// The slot that holds Key, or the empty one where it belongs.
+function THashTable<K, V>.Probe(const Key: K; Hash: Int): Int;
+begin
+  var Mask := FMask;
+  Result := Hash and Mask;
+  while FSlots[Result] <> 0 do
+  begin
+    var Found: Int := FSlots[Result];
+    if ((Found xor Hash) <= Mask) and SameKey(Entries[(Found and Mask) - 1].Key, Key) then Exit;
+    Result := (Result + 1) and Mask;
+  end;
+end;
+
+function THashTable<K, V>.Find(const Key: K): Int;
+begin
+  if Count = 0 then Exit(-1);
+  var Slot := Probe(Key, Int(HashOf(Key) shr 32) or Occupied);
+  Result := (FSlots[Slot] and FMask) - 1;
+end;
+
+function THashTable<K, V>.Claim(const Key: K): Int;
+begin
+  if Used = Length(Entries) then Grow();
+  var Hash: Int := Int(HashOf(Key) shr 32) or Occupied;
+  var Slot := Probe(Key, Hash);
+  if FSlots[Slot] <> 0 then Exit((FSlots[Slot] and FMask) - 1);
+  Result := Used;
+  Entries[Result].Key := Key;
+  Entries[Result].Hash := Hash;
+  FSlots[Slot] := (Hash and not FMask) or (Result + 1);
+  Inc(Used);
+  Inc(Count);
+end;
+
+// Empties a slot, and moves back those that would otherwise be cut off from where their probes start.
+procedure THashTable<K, V>.Unlink(Slot: Int);
+begin
+  var Later: Int := (Slot + 1) and FMask;
+  while FSlots[Later] <> 0 do
+  begin
+    var Home: Int := Entries[(FSlots[Later] and FMask) - 1].Hash;
+    if ((Later - Home) and FMask) >= ((Later - Slot) and FMask) then
+    begin
+      FSlots[Slot] := FSlots[Later];
+      Slot := Later;
+    end;
+    Later := (Later + 1) and FMask;
+  end;
+  FSlots[Slot] := 0;
+end;
+
+procedure THashTable<K, V>.Remove(const Key: K);
+var
+  // Holding the entry delays its destructors until the table is whole again.
+  Removed, Gap: THashEntry<K, V>;
+begin
+  if Count = 0 then Exit;
+  var Slot := Probe(Key, Int(HashOf(Key) shr 32) or Occupied);
+  var Index: Int := (FSlots[Slot] and FMask) - 1;
+  if Index < 0 then Exit;
+  Unlink(Slot);
+  Removed := Entries[Index];
+  Entries[Index] := Gap;
+  Dec(Count);
+  while (First < Used) and (Entries[First].Hash = 0) do Inc(First);
+  while (Used > First) and (Entries[Used - 1].Hash = 0) do Dec(Used);
+end;
+
+// Closes the gaps and indexes the entries afresh. Capacity is a power of two.
+procedure THashTable<K, V>.Rebuild(Capacity: Int);
+var
+  Gap: THashEntry<K, V>;
+  Slots: array of UInt32;
+begin
+  SetLength(Slots, 2 * Capacity);
+  SetLength(Entries, Capacity);
+  var Mask: Int := 2 * Capacity - 1;
+  var Kept := 0;
+  for var I := First to Used - 1 do
+  begin
+    var Hash: Int := Entries[I].Hash;
+    if Hash = 0 then Continue;
+    if I <> Kept then
+    begin
+      Entries[Kept] := Entries[I];
+      Entries[I] := Gap;
+    end;
+    Inc(Kept);
+    var Slot: Int := Hash and Mask;
+    while Slots[Slot] <> 0 do Slot := (Slot + 1) and Mask;
+    Slots[Slot] := (Hash and not Mask) or Kept;
+  end;
+  FSlots := Slots;
+  FMask := Mask;
+  First := 0;
+  Used := Kept;
+end;
+
+procedure THashTable<K, V>.Grow;
+begin
+  when
+    Used = 0: Rebuild(SmallestCapacity);
+    Count <= Used div 2: Rebuild(Used);
+    2 * Used >= Occupied: raise EOutOfMemory.Create('A hash table cannot hold over 2^30 entries');
+  else
+    Rebuild(2 * Used);
+  end;
+end;
+
+procedure THashTable<K, V>.Clear;
+begin
+  Count := 0;
+  First := 0;
+  Used := 0;
+  FSlots := nil;
+  Entries := nil;
+end;
+
+function THashTable<K, V>.Next(Index: Int): Int;
+begin
+  Result := Index + 1;
+  if Result < First then Result := First;
+  while Result < Used do
+  begin
+    if Entries[Result].Hash <> 0 then Exit;
+    Inc(Result);
+  end;
+  Result := -1;
+end;
+
+function THashTable<K, V>.Nth(Position: Int): Int;
+begin
+  if Position = Count - 1 then Exit(Used - 1);
+  if (Position > 0) and (Used - First > Count) then Rebuild(Length(Entries));
+  Result := First + Position;
+end;
+
+function THashTable<K, V>.PositionOf(const Key: K): Int;
+begin
+  if Used - First > Count then Rebuild(Length(Entries));
+  Result := Find(Key);
+  if Result >= 0 then Dec(Result, First);
+end;
+
+end.
