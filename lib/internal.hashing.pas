@@ -74,10 +74,15 @@ end;
 
 function THashTable<K, V>.Claim(const Key: K): Int;
 begin
-  if Used = Length(Entries) then Grow();
+  if Length(Entries) = 0 then Grow();
   var Hash: Int := Int(HashOf(Key) shr 32) or Occupied;
   var Slot := Probe(Key, Hash);
   if FSlots[Slot] <> 0 then Exit((FSlots[Slot] and FMask) - 1);
+  if Used = Length(Entries) then
+  begin
+    Grow();
+    Slot := Probe(Key, Hash);
+  end;
   Result := Used;
   Entries[Result].Key := Key;
   Entries[Result].Hash := Hash;
