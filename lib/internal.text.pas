@@ -6,6 +6,14 @@ interface
 const
   ByteOrderMark = #$FEFF;
 
+type
+  // Recent names, so that one that a document repeats is stored once.
+  TNameCache = record
+    Recent: array[0..63] of string;
+    // Count is positive.
+    function Get(Bytes: PChar; Count: Int): string;
+  end;
+
 function IsDigit(Value: Int): Boolean; inline;
 // A hexadecimal digit's value, or -1.
 function HexValue(Digit: Int): Int;
@@ -19,6 +27,12 @@ function Quoted(const Text: string): string;
 procedure AppendSlice(var Target: string; const Source: string; Start, Stop: Int); inline;
 // Whether Part lies at Offset in Text.
 function HasAt(const Text: string; Offset: Int; const Part: string): Boolean;
+// Adds a line feed and Indent spaces.
+procedure AppendNewLine(var Target: string; Indent: Int);
+// Where the XML name at Start ends; Start if there is none.
+function XMLNameEnd(Text: PChar; Start: Int): Int;
+// A finite float with 15 digits at most, or with more if it needs them to read back the same.
+function ExactFloat(Value: Double): string;
 
 implementation
 
@@ -87,6 +101,38 @@ end;
 function HasAt(const Text: string; Offset: Int; const Part: string): Boolean;
 begin
   Result := (Offset + Length(Part) <= Length(Text)) and BytesEqual(PChar(Text) + Offset, PChar(Part), Length(Part));
+end;
+
+procedure AppendNewLine(var Target: string; Indent: Int);
+const
+  Spaces = '                                ';
+begin
+  Target := Target + #10;
+  for var I := 1 to Indent div Length(Spaces) do Target := Target + Spaces;
+  AppendSlice(Target, Spaces, 0, Indent mod Length(Spaces));
+end;
+
+function XMLNameEnd(Text: PChar; Start: Int): Int;
+begin
+  Result := Start;
+  if Text[Start] in ['-', '.', '0'..'9'] then Exit;
+  while Text[Result] in ['-', '.', '0'..':', 'A'..'Z', '_', 'a'..'z', 128..255] do Inc(Result);
+end;
+
+function ExactFloat(Value: Double): string;
+begin
+  Result := DoubleToStr(Value);
+  if StrToDouble(Result) = Value then Exit;
+  Result := Format('%.16g', [Value]);
+  if StrToDouble(Result) <> Value then Result := Format('%.17g', [Value]);
+end;
+
+function TNameCache.Get(Bytes: PChar; Count: Int): string;
+begin
+  var Slot := (7 * Count + 3 * Bytes[0] + 5 * Bytes[Count shr 1] + Bytes[Count - 1]) and High(Recent);
+  if (Length(Recent[Slot]) <> Count) or not BytesEqual(PChar(Recent[Slot]), Bytes, Count) then
+    Recent[Slot] := StringFromBytes(Bytes, Count);
+  Result := Recent[Slot];
 end;
 
 end.

@@ -7,7 +7,7 @@ unit Json.Parser;
 
 interface
 
-uses Json.Types;
+uses Internal.Text, Json.Types;
 
 const
   // How deep arrays and objects may be nested.
@@ -23,8 +23,7 @@ type
     FText: string;
     FNext: PChar;
     FDepth: Int;
-    // Recent names of members, so that those of a list of similar objects are stored once.
-    FNames: array[0..63] of string;
+    FNames: TNameCache;
     function Offset: Int;
     [NoReturn] [Cold] procedure Fail(const Fault: string);
     [NoReturn] [Cold] procedure Expected(const Wanted: string);
@@ -49,7 +48,7 @@ type
 
 implementation
 
-uses Core.Bytes, Core.Strings, Internal.Text, StrUtils;
+uses Core.Strings, StrUtils;
 
 constructor TJSONParser.Create(const Text: string);
 begin
@@ -203,10 +202,7 @@ begin
   var Start := FNext + 1;
   var Count := PlainRun(Start);
   if (Count = 0) or (Start[Count] <> '"') then Exit(ParseString());
-  var Slot := (7 * Count + 3 * Start[0] + 5 * Start[Count shr 1] + Start[Count - 1]) and High(FNames);
-  if (Length(FNames[Slot]) <> Count) or not BytesEqual(PChar(FNames[Slot]), Start, Count) then
-    FNames[Slot] := StringFromBytes(Start, Count);
-  Result := FNames[Slot];
+  Result := FNames.Get(Start, Count);
   FNext := Start + Count + 1;
 end;
 

@@ -3,7 +3,7 @@ unit Json.Types;
 
 interface
 
-uses Generics.Collections, Json.Writer;
+uses Internal.Members, Json.Writer;
 
 type
   // The kinds of value.
@@ -136,12 +136,7 @@ type
   // An object, whose members keep their order. Where a name is repeated, the first is found.
   TJSONObject = class(TJSONData)
   private
-    FMembers: array of TPair<string, TJSONData>;
-    FCount: Int;
-    // Where each name first is. A small object has none.
-    FIndex: TDictionary<string, Int>;
-    procedure IndexFrom(Start: Int);
-    function IndexOfName(const Name: string): Int;
+    FMembers: TMembers<TJSONData>;
   protected
     function GetJSONType: TJSONType; override;
     function GetCount: Int; override;
@@ -184,10 +179,6 @@ function FormatJSON(Data: TJSONData; Indent: Int = 2): string;
 implementation
 
 uses Internal.Checks, Internal.Text, SysUtils;
-
-const
-  // An object with more members has an index.
-  SmallObject = 32;
 
 function TJSONData.GetCount: Int;
 begin
@@ -455,42 +446,12 @@ end;
 
 function TJSONObject.GetCount: Int;
 begin
-  Result := FCount;
-end;
-
-// Brings the index up to date after the members from Start on were added or moved down by one.
-procedure TJSONObject.IndexFrom(Start: Int);
-var
-  Known: Int;
-begin
-  if FIndex = nil then
-  begin
-    FIndex := TDictionary<string, Int>.Create();
-    Start := 0;
-  end;
-  for var I := Start to FCount - 1 do
-    if not FIndex.TryGetValue(FMembers[I].Key, Known) or (Known > I) then FIndex[FMembers[I].Key] := I;
-end;
-
-function TJSONObject.IndexOfName(const Name: string): Int;
-begin
-  Result := -1;
-  if FIndex <> nil then
-    FIndex.TryGetValue(Name, Result)
-  else
-    for var I := 0 to FCount - 1 do
-      if FMembers[I].Key = Name then Exit(I);
+  Result := FMembers.Count;
 end;
 
 function TJSONObject.Add(const Name: string; Value: TJSONData): Int;
 begin
-  if Value = nil then Exit(AddNull(Name));
-  Result := FCount;
-  if Result = Length(FMembers) then SetLength(FMembers, 2 * Result + 4);
-  FMembers[Result].Key := Name;
-  FMembers[Result].Value := Value;
-  Inc(FCount);
-  if (FCount > SmallObject) or (FIndex <> nil) then IndexFrom(Result);
+  if Value = nil then Result := AddNull(Name) else Result := FMembers.Add(Name, Value);
 end;
 
 function TJSONObject.Add(const Name, Value: string): Int;
@@ -520,8 +481,8 @@ end;
 
 function TJSONObject.Find(const Name: string): TJSONData;
 begin
-  var Index := IndexOfName(Name);
-  if Index >= 0 then Result := FMembers[Index].Value;
+  var Index := FMembers.IndexOf(Name);
+  if Index >= 0 then Result := GetItem(Index);
 end;
 
 function TJSONObject.GetByName(const Name: string): TJSONData;
@@ -531,13 +492,13 @@ end;
 
 function TJSONObject.Contains(const Name: string): Boolean;
 begin
-  Result := IndexOfName(Name) >= 0;
+  Result := FMembers.IndexOf(Name) >= 0;
 end;
 
 function TJSONObject.Extract(const Name: string): TJSONData;
 begin
   Result := Find(Name);
-  if Result <> nil then Delete(IndexOfName(Name));
+  if Result <> nil then Delete(FMembers.IndexOf(Name));
 end;
 
 function TJSONObject.Remove(const Name: string): Boolean;
@@ -547,41 +508,31 @@ end;
 
 procedure TJSONObject.Delete(Index: Int);
 begin
-  var Name := GetName(Index);
-  SetLength(FMembers, FCount);
-  System.Delete(FMembers, Index, 1);
-  Dec(FCount);
-  if FIndex = nil then Exit;
-  if FIndex[Name] = Index then FIndex.Remove(Name);
-  IndexFrom(Index);
+  FMembers.RemoveAt(Index);
 end;
 
 procedure TJSONObject.Clear;
 begin
-  FCount := 0;
-  FIndex := nil;
-  FMembers := nil;
+  FMembers.Clear();
 end;
 
 function TJSONObject.GetName(Index: Int): string;
 begin
-  CheckIndex(Index, FCount);
-  Result := FMembers[Index].Key;
+  Result := FMembers.NameAt(Index);
 end;
 
 function TJSONObject.GetItem(Index: Int): TJSONData;
 begin
-  CheckIndex(Index, FCount);
-  Result := FMembers[Index].Value;
+  Result := FMembers.ValueAt(Index);
 end;
 
 procedure TJSONObject.WriteTo(Writer: TJSONWriter);
 begin
   Writer.BeginObject();
-  for var I := 0 to FCount - 1 do
+  for var I := 0 to Count - 1 do
   begin
-    Writer.WriteKey(FMembers[I].Key);
-    FMembers[I].Value.WriteTo(Writer);
+    Writer.WriteKey(GetName(I));
+    GetItem(I).WriteTo(Writer);
   end;
   Writer.EndObject();
 end;

@@ -18,7 +18,6 @@ type
     FDepth, FIndent: Int;
     FPretty, FHasItems, FHasKey: Boolean;
     function Inside(Kind: TJSONContainerKind): Boolean;
-    procedure NewLine;
     procedure NextItem;
     procedure BeginValue;
     procedure Open(Kind: TJSONContainerKind);
@@ -99,9 +98,7 @@ end;
 function JSONFloat(Value: Double): string;
 begin
   if IsNaN(Value) or IsInfinite(Value) then raise EJSONWriterError.Create('JSON has no number ' + DoubleToStr(Value));
-  Result := DoubleToStr(Value);
-  if StrToDouble(Result) <> Value then Result := Format('%.16g', [Value]) else Exit;
-  if StrToDouble(Result) <> Value then Result := Format('%.17g', [Value]);
+  Result := ExactFloat(Value);
 end;
 
 constructor TJSONWriter.Create;
@@ -114,20 +111,10 @@ begin
   Result := (FDepth > 0) and (FOpen[FDepth - 1] = Kind);
 end;
 
-procedure TJSONWriter.NewLine;
-const
-  Spaces = '                                ';
-begin
-  FText := FText + #10;
-  var Width := FDepth * FIndent;
-  for var I := 1 to Width div Length(Spaces) do FText := FText + Spaces;
-  AppendSlice(FText, Spaces, 0, Width mod Length(Spaces));
-end;
-
 procedure TJSONWriter.NextItem;
 begin
   if FHasItems then FText := FText + ',';
-  if FPretty then NewLine();
+  if FPretty then AppendNewLine(FText, FDepth * FIndent);
 end;
 
 procedure TJSONWriter.BeginValue;
@@ -157,7 +144,7 @@ begin
   if not Inside(Kind) then raise EJSONWriterError.Create('There is no open ' + Chr(Openers[Ord(Kind)]) + ' to end');
   if FHasKey then raise EJSONWriterError.Create('The last key has no value');
   Dec(FDepth);
-  if FHasItems and FPretty then NewLine();
+  if FHasItems and FPretty then AppendNewLine(FText, FDepth * FIndent);
   FHasItems := True;
   FText := FText + Chr(Closers[Ord(Kind)]);
 end;
