@@ -126,10 +126,6 @@ func (g *generator) body(number int, sig *ir.Signature) {
 	for i, param := range sig.Params {
 		g.Set(pick(g, g.vars[param.Type]...), g.Param(i))
 	}
-	if g.IntN(3) == 0 {
-		g.slot = g.SlotAddr(g.NewSlot(workSize, 8))
-		g.Move(g.slot, g.Offset(g.Addr(g.output), workOffset), workSize, ir.AliasAny)
-	}
 	leave := func() {
 		g.report(number)
 		var results []ir.Value
@@ -137,6 +133,19 @@ func (g *generator) body(number int, sig *ir.Signature) {
 			results = append(results, g.value(result.Type, 1))
 		}
 		g.Return(results...)
+	}
+	// Early exits may run without the frame.
+	for g.calls = 0; g.IntN(2) == 0; {
+		exit, next := g.NewBlock(), g.NewBlock()
+		g.statement()
+		g.If(g.condition(1), exit, next)
+		g.SetBlock(exit)
+		leave()
+		g.SetBlock(next)
+	}
+	if g.IntN(4) == 0 {
+		g.slot = g.SlotAddr(g.NewSlot(workSize, 8))
+		g.Move(g.slot, g.Offset(g.Addr(g.output), workOffset), workSize, ir.AliasAny)
 	}
 	g.exits = []ir.BlockID{g.NewBlock(), g.NewColdBlock()}
 	g.budget, g.calls = pick(g, 3, 15, 60), g.IntN(4)

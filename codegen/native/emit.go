@@ -13,6 +13,7 @@ type plan struct {
 	order  []Label
 	// succs holds, by edge, the label that its branch goes to.
 	succs []Label
+	loans []borrowing
 	work  []int32
 }
 
@@ -154,7 +155,7 @@ func (c *Compiler) jumpsTo(label, target Label) bool {
 
 func (c *Compiler) emitRoutine() {
 	f, p := &c.f, &c.plan
-	p.blocks = mach.Zeroed(p.blocks, len(f.Blocks))
+	p.blocks, p.loans = mach.Zeroed(p.blocks, len(f.Blocks)), p.loans[:0]
 	if !c.options.Debug && !c.options.Fast {
 		c.findFrameless()
 	}
@@ -223,6 +224,9 @@ func (c *Compiler) jump(to, next Label) {
 func (c *Compiler) emitEdge(e *mach.Edge) {
 	if c.makesFrame(e) {
 		c.backend.Prologue()
+		for _, b := range c.plan.loans {
+			c.backend.Move(b.home, b.loan, b.t)
+		}
 	}
 	c.emitSteps(e.Steps)
 }
@@ -235,7 +239,9 @@ func (c *Compiler) emitSteps(span mach.Span) {
 			if c.options.Debug {
 				c.lineOfMoves(steps, i)
 			}
-			c.backend.Move(step.Dst, step.Src, step.Type)
+			if step.Dst != step.Src {
+				c.backend.Move(step.Dst, step.Src, step.Type)
+			}
 		case mach.SwapStep:
 			c.backend.Swap(step.Dst.Reg(), step.Src.Reg())
 		default:
