@@ -3,9 +3,16 @@ unit Classes;
 
 interface
 
-uses Generics.Collections, Internal.Hashing;
+uses Core.ThreadClasses, Internal.Hashing;
 
 type
+  // A thread: override Execute. Dropping the last reference waits for it to finish.
+  TThread = Core.ThreadClasses.TThread;
+  // A lock, with Enter and Leave.
+  TCriticalSection = Core.ThreadClasses.TCriticalSection;
+  // A thread's body, as C libraries take it.
+  TThreadProc = procedure(Argument: Pointer);
+
   // An object that keeps its components alive.
   TComponent = class
   private
@@ -131,7 +138,7 @@ procedure SplitIntoList(const S: string; Separator: Int; List: TStringList);
 
 implementation
 
-uses Internal.Checks, Internal.Sorting, StrUtils;
+uses Generics.Collections, Internal.Checks, Internal.Sorting, StrUtils;
 
 type
   TItemOrder = record

@@ -41,6 +41,9 @@ type
     Frames: array[0..TraceDepth - 1] of Pointer;
   end;
 
+// The trace of an exception that is being raised or handled, or nil.
+[NoRaise] function FindTrace(Error: Pointer): PTrace; inline;
+
 implementation
 
 uses
@@ -64,7 +67,7 @@ threadvar
 var
   NoMemory: TStaticException;
 
-[NoRaise] function FindTrace(Error: Pointer): PTrace; inline;
+function FindTrace(Error: Pointer): PTrace;
 var
   I: Int;
 begin

@@ -15,6 +15,8 @@ const
 [NoRaise] [NoReturn] [Cold] procedure DieOfMemory;
 // Has a stack overflow or a wild memory access reported.
 [NoRaise] procedure CatchFaults;
+// The lines that a report would give for the trace of an exception that is being handled.
+function TraceText(Error: TObject): string;
 
 // These write to standard error.
 [NoRaise] procedure Report(const Text: string);
@@ -52,6 +54,14 @@ type
     Name, FileName: UInt32;
     Line: Int32;
     Hidden: UInt32;
+  end;
+
+  // Visits the routine that holds an address, after any that were inlined there. FileName may be empty.
+  TPlaces = record
+    Routine: PRoutine;
+    Frames: Pointer;
+    Left, Line: Int;
+    Name, FileName: PChar;
   end;
 
   TSignalAction = record
@@ -128,38 +138,60 @@ begin
   end;
 end;
 
-// Prints the routine that holds Address, after any that were inlined there.
-[NoRaise] procedure ReportPlace(Address: Pointer);
-var
-  Table, Frames: Pointer;
-  Routine: PRoutine;
-  Anchor: PAnchor;
-  Offset, Frame, Zigzag: Int;
+[NoRaise] function PlacesAt(Address: Pointer): TPlaces;
 begin
-  Table := PImage(Image())^.Trace;
-  Offset := Int(Address) - Int(PImage(Image())^.Text);
-  Routine := FindRoutine(Offset);
-  if Routine <> nil then
-    Frames := FindFrames(Table + Routine^.Lines, Offset - Routine^.Start);
-  if Frames = nil then
-    Exit;
-  for Frame := 1 to ReadVarint(Frames) do
+  var Offset := Int(Address) - Int(PImage(Image())^.Text);
+  Result.Routine := FindRoutine(Offset);
+  if Result.Routine <> nil then
+    Result.Frames := FindFrames(PImage(Image())^.Trace + Result.Routine^.Lines, Offset - Result.Routine^.Start);
+  if Result.Frames <> nil then
+    Result.Left := ReadVarint(Result.Frames);
+end;
+
+[NoRaise] function NextPlace(var Places: TPlaces): Boolean;
+begin
+  var Table := PImage(Image())^.Trace;
+  while (Places.Left > 0) and not Result do
   begin
-    Anchor := PAnchor(Table + PUInt32(Table + Routine^.Anchors + 4 * ReadVarint(Frames))^);
-    Zigzag := ReadVarint(Frames);
-    if Anchor^.Hidden <> 0 then
-      Continue;
+    Dec(Places.Left);
+    var Anchor := PAnchor(Table + PUInt32(Table + Places.Routine^.Anchors + 4 * ReadVarint(Places.Frames))^);
+    var Zigzag := ReadVarint(Places.Frames);
+    Places.Name := Table + Anchor^.Name;
+    Places.FileName := Table + Anchor^.FileName;
+    Places.Line := Anchor^.Line + ((Zigzag shr 1) xor -(Zigzag and 1));
+    Result := Anchor^.Hidden = 0;
+  end;
+end;
+
+[NoRaise] procedure ReportPlace(Address: Pointer);
+begin
+  var Places := PlacesAt(Address);
+  while NextPlace(Places) do
+  begin
     Report('  at ');
-    ReportPChar(Table + Anchor^.Name);
-    if PByte(Table + Anchor^.FileName)^ <> 0 then
+    ReportPChar(Places.Name);
+    if Places.FileName[0] <> 0 then
     begin
       Report(' (');
-      ReportPChar(Table + Anchor^.FileName);
+      ReportPChar(Places.FileName);
       Report(':');
-      ReportNumber(Anchor^.Line + ((Zigzag shr 1) xor -(Zigzag and 1)));
+      ReportNumber(Places.Line);
       Report(')');
     end;
     Report(LineEnding);
+  end;
+end;
+
+function TraceText(Error: TObject): string;
+begin
+  var Trace := FindTrace(Pointer(Error));
+  var Frame := 0;
+  while (Trace <> nil) and (Frame < Trace^.Count) and (Frame < TraceDepth) do
+  begin
+    var Places := PlacesAt(Trace^.Frames[Frame] - 1);
+    while NextPlace(Places) do
+      Result := Result + Format('  at %s (%s:%d)'#10, [string(Places.Name), string(Places.FileName), Places.Line]);
+    Inc(Frame);
   end;
 end;
 

@@ -31,8 +31,6 @@ function HasAt(const Text: string; Offset: Int; const Part: string): Boolean;
 procedure AppendNewLine(var Target: string; Indent: Int);
 // Where the XML name at Start ends; Start if there is none.
 function XMLNameEnd(Text: PChar; Start: Int): Int;
-// A finite float with 15 digits at most, or with more if it needs them to read back the same.
-function ExactFloat(Value: Double): string;
 
 implementation
 
@@ -117,14 +115,6 @@ begin
   Result := Start;
   if Text[Start] in ['-', '.', '0'..'9'] then Exit;
   while Text[Result] in ['-', '.', '0'..':', 'A'..'Z', '_', 'a'..'z', 128..255] do Inc(Result);
-end;
-
-function ExactFloat(Value: Double): string;
-begin
-  Result := DoubleToStr(Value);
-  if StrToDouble(Result) = Value then Exit;
-  Result := Format('%.16g', [Value]);
-  if StrToDouble(Result) <> Value then Result := Format('%.17g', [Value]);
 end;
 
 function TNameCache.Get(Bytes: PChar; Count: Int): string;

@@ -64,7 +64,7 @@ function JSONFloat(Value: Double): string;
 
 implementation
 
-uses Internal.Text;
+uses Core.Floats, Internal.Text;
 
 const
   // Stops a tree that contains itself before the stack runs out.
@@ -98,7 +98,7 @@ end;
 function JSONFloat(Value: Double): string;
 begin
   if IsNaN(Value) or IsInfinite(Value) then raise EJSONWriterError.Create('JSON has no number ' + DoubleToStr(Value));
-  Result := ExactFloat(Value);
+  Result := RoundTripText(Value);
 end;
 
 constructor TJSONWriter.Create;

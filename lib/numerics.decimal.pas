@@ -115,7 +115,7 @@ function StandardRounding(Mode: TRoundingMode): IRoundingStrategy;
 
 implementation
 
-uses Core.Intrinsics, Internal.Text, Math, StrUtils, SysUtils;
+uses Core.Floats, Core.Intrinsics, Internal.Text, Math, StrUtils, SysUtils;
 
 function Increments(Mode: TRoundingMode; Negative: Boolean; LastKeptDigit, Half: Int; AnyDiscarded: Boolean): Boolean;
 begin
@@ -401,7 +401,7 @@ end;
 function DecFromFloat(Value: Double): TDecimal;
 begin
   CheckFinite(Value);
-  var Text := ExactFloat(Value);
+  var Text := RoundTripText(Value);
   var Exponent := Pos('e', Text);
   if Exponent < 0 then Exit(DecFromStr(Text));
   Result := DecFromStr(LeftStr(Text, Exponent));
