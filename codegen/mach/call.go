@@ -196,11 +196,11 @@ func (s *Selector) receiveResults(call ir.Value, following []ir.Value, plan *Cal
 	}
 }
 
-func (s *Selector) selectReturn(v ir.Value) {
+func (s *Selector) selectReturn(results []ir.Value) {
 	c := &s.calls
 	c.fixed = c.fixed[:0]
 	aggregate := aggregateResult(c.sig)
-	for i, arg := range s.Source.Args(v) {
+	for i, arg := range results {
 		switch {
 		case c.own.ResultAddress != NoReg:
 			s.rules.CopyBytes(c.resultAddress, s.Reg(arg), aggregate.Size)

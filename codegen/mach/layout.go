@@ -22,8 +22,9 @@ type layout struct {
 	stack []visit
 	work  []ir.BlockID
 	// predIndex gives, for each edge, its place among the IR predecessors of its target.
-	predIndex []int32
-	sameFrom  []int32
+	predIndex   []int32
+	sameFrom    []int32
+	copyReturns bool
 }
 
 // layoutNode holds what is known of an IR block. Block 0 is in no loop, so 0 also means "none".
@@ -33,6 +34,7 @@ type layoutNode struct {
 	first, next ir.BlockID // the members of its loop, and its next sibling
 	index       int32      // in Func.Blocks
 	edge        int32      // from 1: its next unmatched edge to the block in hand
+	bypassed    int32      // the predecessors that return for themselves
 	isHeader    bool
 	visited     bool
 }
@@ -140,11 +142,29 @@ func (l *layout) place(f *Func, b ir.BlockID, loop int32) {
 	f.Loops[loop].Blocks.End = int32(len(f.Blocks))
 }
 
+// maxReturns bounds the copies of one return.
+const maxReturns = 8
+
+// copiesReturn reports whether a block should return for itself instead of jumping to one that only
+// returns. That saves a jump, and keeps early exits apart from code that needs the frame.
+func (l *layout) copiesReturn(src *ir.Func, from, to ir.BlockID) bool {
+	block := &src.Blocks[to]
+	if !l.copyReturns || len(block.Succs) > 0 || len(block.Preds) > maxReturns || int(l.nodes[to].bypassed) == len(block.Preds)-1 ||
+		src.Insts[src.Terminator(from)].Op != ir.Jump || src.Insts[block.Insts[len(src.Phis(to))]].Op != ir.Return {
+		return false
+	}
+	l.nodes[to].bypassed++
+	return true
+}
+
 func (l *layout) connect(f *Func, src *ir.Func) {
 	for i := range f.Blocks {
 		b := &f.Blocks[i]
 		b.Succs.First = int32(len(f.Edges))
 		for _, succ := range src.Blocks[b.Source].Succs {
+			if l.copiesReturn(src, b.Source, succ) {
+				break
+			}
 			to := l.nodes[succ].index
 			f.Edges = append(f.Edges, Edge{From: int32(i), To: to, NextPred: f.Blocks[to].FirstPred})
 			f.Blocks[to].FirstPred = int32(len(f.Edges) - 1)

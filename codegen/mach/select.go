@@ -27,6 +27,8 @@ type Selector struct {
 	Module *ir.Module
 	Source *ir.Func
 	Func   *Func
+	// Plain keeps the IR's shape, for quick builds and for debuggers.
+	Plain bool
 
 	rules  Rules
 	layout layout
@@ -55,6 +57,7 @@ func (s *Selector) Run(f *Func, rules Rules, module *ir.Module, src *ir.Func) {
 	f.Insts, f.Operands, f.Copies = f.Insts[:0], f.Operands[:0], f.Copies[:0]
 	f.VRegs = append(f.VRegs[:0], VRegInfo{})
 	f.Frame = Frame{Slots: append(f.Frame.Slots[:0], src.Slots...), offsets: f.Frame.offsets}
+	s.layout.copyReturns = !s.Plain
 	s.layout.run(f, src)
 	s.countUses()
 	s.beginRoutine()
@@ -120,9 +123,9 @@ func (s *Selector) selectBlock(b *Block) {
 		case ir.Call:
 			s.selectCall(v, insts[i+1:])
 		case ir.Jump:
-			s.Emit(Jump)
+			s.selectJump()
 		case ir.Return:
-			s.selectReturn(v)
+			s.selectReturn(src.Args(v))
 		case ir.Unreachable:
 			s.Emit(Trap)
 		default:
@@ -137,6 +140,23 @@ func (s *Selector) selectBlock(b *Block) {
 	}
 	s.flush()
 	b.Insts.End = int32(len(f.Insts))
+}
+
+// selectJump emits the return that the jump leads to, if layout took its edge away.
+func (s *Selector) selectJump() {
+	if s.block.Succs.Len() > 0 {
+		s.Emit(Jump)
+		return
+	}
+	src := s.Source
+	to := src.Blocks[s.block.Source].Succs[0]
+	results := append(make([]ir.Value, 0, ir.MaxResults), src.Args(src.Terminator(to))...)
+	for i, v := range results {
+		if inst := s.Inst(v); inst.Op == ir.Phi && inst.Block == to {
+			results[i] = src.Args(v)[slices.Index(src.Blocks[to].Preds, s.block.Source)]
+		}
+	}
+	s.selectReturn(results)
 }
 
 func (s *Selector) flush() {

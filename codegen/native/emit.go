@@ -156,7 +156,7 @@ func (c *Compiler) jumpsTo(label, target Label) bool {
 func (c *Compiler) emitRoutine() {
 	f, p := &c.f, &c.plan
 	p.blocks, p.loans = mach.Zeroed(p.blocks, len(f.Blocks)), p.loans[:0]
-	if !c.options.Debug && !c.options.Fast {
+	if !c.selector.Plain {
 		c.findFrameless()
 	}
 	c.skipEmptyBlocks()

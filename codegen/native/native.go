@@ -95,6 +95,7 @@ type Compiler struct {
 // NewCompiler returns a compiler for one worker.
 func NewCompiler(target Target, options Options) *Compiler {
 	c := &Compiler{options: options, regs: target.Registers()}
+	c.selector.Plain = options.Debug || options.Fast
 	c.allocator = regalloc.New(c.regs)
 	c.backend = target.NewBackend(&c.selector, &c.out)
 	return c
