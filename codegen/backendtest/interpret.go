@@ -16,8 +16,8 @@ type machine struct {
 	thread    int64
 }
 
-// interpret calls a routine, and returns the bytes that a symbol is left with.
-func interpret(module *ir.Module, routine, output ir.SymID) []byte {
+// Interpret calls a routine, and returns the bytes that a symbol is left with.
+func Interpret(module *ir.Module, routine, output ir.SymID) []byte {
 	m := &machine{module: module, memory: make([]byte, 64)}
 	m.thread = m.allocate(2048)
 	for id, sym := range module.Symbols {
@@ -79,6 +79,10 @@ func (m *machine) call(routine ir.SymID, params []int64) []int64 {
 				succ = int32(truth(args[0] == 0))
 			case ir.Switch:
 				succ = f.Tables[inst.Aux].Lookup(args[0])
+			case ir.IfRaised:
+				succ = int32(truth(m.load(m.thread+ir.PendingOffset, ir.I64, ir.MemFull) == 0))
+			case ir.Unwind:
+				return make([]int64, ir.MaxResults)
 			case ir.Return:
 				return args
 			case ir.Call:

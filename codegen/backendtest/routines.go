@@ -18,7 +18,7 @@ func RandomRoutines(t *testing.T, backend Backend, programs int) {
 	for seed := range programs * *seedFactor {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			module, routine, output := RandomProgram(uint64(seed))
-			want := interpret(module, routine, output)
+			want := Interpret(module, routine, output)
 			AddMain(module, backend.Arch, routine, output)
 			got := backend.Run(t, module, t.TempDir())
 			for at := 0; !bytes.Equal(got, want); at += 8 {

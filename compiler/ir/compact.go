@@ -149,3 +149,6 @@ func (e *Editor) keepSite(f *Func, id SiteID) SiteID {
 	}
 	return *number
 }
+
+// Origins returns, for each value of the Func that Compact last made, its number in the editor.
+func (e *Editor) Origins() []Value { return e.renumber.used }

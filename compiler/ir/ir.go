@@ -84,7 +84,7 @@ const (
 	// NonNil says that the pointer operand of Retain, Release or Length is not nil, or on any
 	// other instruction that its result is not zero.
 	NonNil Flags = 1 << iota
-	// Volatile forbids moving, merging or removing a Load or Store.
+	// Volatile forbids moving, merging or removing a Load, Store, Retain or Release.
 	Volatile
 	// Quiet says that a Release runs no user code: it can only free strings and plain arrays.
 	Quiet

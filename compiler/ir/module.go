@@ -179,6 +179,9 @@ type Slotted struct {
 	// Mem, if narrow, promises the optimiser that the value arrives already extended from that
 	// width. Back ends ignore it, and so does the optimiser when the signature is C.
 	Mem Mem
+	// Reach promises the optimiser that a parameter, unless nil, points to a variable or object of
+	// at least this many bytes, which may be read at any time during the call.
+	Reach int32
 }
 
 // Aggregate is a C struct passed by value, flattened to its scalars.

@@ -175,6 +175,9 @@ func (p *parser) slottedList() (list []Slotted) {
 		if !p.accept("{") {
 			item := Slotted{Type: I64}
 			p.suffixes(strings.Split(p.next(), "."), &item.Type, &item.Mem)
+			if p.accept("reach") {
+				item.Reach = int32(p.number())
+			}
 			list = append(list, item)
 			continue
 		}

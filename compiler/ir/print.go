@@ -112,6 +112,8 @@ func (p *printer) signature(sig *Signature) {
 				names[i] = p.aggregate(item.Aggregate)
 			} else if item.Mem != MemFull {
 				names[i] = item.Mem.String()
+			} else if item.Reach != 0 {
+				names[i] += fmt.Sprintf(" reach %d", item.Reach)
 			}
 		}
 		p.printf("(%s)", strings.Join(names, ", "))

@@ -26,6 +26,7 @@ func (o *optimiser) foldIfRaised(b ir.BlockID) bool {
 		o.onlyGoTo(b, 1)
 	case callee.traits&ir.NoReturn != 0:
 		o.onlyGoTo(b, 0)
+		o.Blocks[b].Cold = b != 0
 	default:
 		return false
 	}
@@ -43,15 +44,46 @@ func (o *optimiser) markCold() bool {
 		}
 	}
 	o.spreadColdForward()
+	o.keepReturnWarm()
+	return false
+}
+
+// keepReturnWarm handles a routine that can return only by way of a raise and its handler. What
+// follows the handler may be where the time goes.
+func (o *optimiser) keepReturnWarm() {
+	work := o.blockWork[:0]
+	for _, b := range slices.Backward(o.cfg.Order) {
+		if o.last(b).Op == ir.Return {
+			if work = append(work, b); !o.Blocks[b].Cold {
+				return
+			}
+		}
+	}
+	o.marks = ir.Zeroed(o.marks, len(o.Blocks))
+	for i := 0; i < len(work); i++ {
+		o.Blocks[work[i]].Cold = work[i] != 0 && o.callsCold(work[i])
+		for _, pred := range o.Blocks[work[i]].Preds {
+			if !o.marks[pred] {
+				o.marks[pred], work = true, append(work, pred)
+			}
+		}
+	}
+	o.blockWork = work
+}
+
+func (o *optimiser) callsCold(b ir.BlockID) bool {
+	for _, v := range o.Blocks[b].Insts {
+		if o.op(v) == ir.Call && o.routines[o.callee(v)].declared.traits&ir.Cold != 0 {
+			return true
+		}
+	}
 	return false
 }
 
 func (o *optimiser) leadsToCold(b ir.BlockID) bool {
 	block := &o.Blocks[b]
-	for _, v := range block.Insts {
-		if o.op(v) == ir.Call && o.module.Symbols[o.callee(v)].Traits&ir.Cold != 0 {
-			return true
-		}
+	if o.callsCold(b) {
+		return true
 	}
 	for _, succ := range block.Succs {
 		if !o.Blocks[succ].Cold {

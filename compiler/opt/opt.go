@@ -44,7 +44,8 @@ type routine struct {
 	rank      int32
 	callSites int32
 	ready     sync.WaitGroup
-	summary   summary
+	// declared is known from the start, and summary once the routine is ready.
+	declared, summary summary
 	// body is set if the routine may be inlined; it has had only the early passes.
 	body     *inlineBody
 	finished bool
@@ -54,7 +55,11 @@ type routine struct {
 // symbol that nothing refers to becomes an empty Imported one, so that symbols keep their numbers.
 func Run(m *ir.Module, options Options) error {
 	s := &session{Options: options, module: m, routines: make([]routine, len(m.Symbols))}
+	for id, sym := range m.Symbols {
+		s.routines[id].declared = declaredSummary(sym)
+	}
 	if s.Optimise {
+		s.localiseGlobals()
 		if err := s.each(s.bottomUpOrder(), (*optimiser).improve); err != nil {
 			return err
 		}

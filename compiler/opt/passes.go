@@ -1,34 +1,189 @@
 package opt
 
-import "blaise/compiler/ir"
+import (
+	"fmt"
 
-type passState struct{ blockMap []ir.BlockID }
-type summary struct{ traits ir.Traits }
-type inlineBody struct{}
+	"blaise/compiler/ir"
+)
 
-func (o *optimiser) summaryOf(call ir.Value) summary {
-	return summary{o.module.Symbols[o.callee(call)].Traits}
+// A pass reports whether it did anything that its follow-up passes should see.
+type pass struct {
+	name string
+	run  func(*optimiser) bool
+	then []pass
 }
 
-func (o *optimiser) improve(ir.SymID) error { return nil }
+var (
+	dead     = pass{name: "dead code", run: (*optimiser).removeDeadCode}
+	tidy     = pass{name: "tidy", run: (*optimiser).tidyFlow}
+	cold     = pass{name: "cold", run: (*optimiser).markCold}
+	raises   = pass{name: "raises", run: (*optimiser).pruneRaises}
+	scalars  = pass{name: "scalars", run: (*optimiser).replaceScalars}
+	simplify = pass{"simplify", (*optimiser).simplify, []pass{dead, tidy}}
+	prepare  = pass{name: "prepare loops", run: (*optimiser).prepareLoops}
+	hoist    = pass{name: "hoist", run: (*optimiser).hoistInvariants}
+	promote  = pass{name: "promote", run: (*optimiser).promoteMemory}
 
+	// earlyPasses leave a body that is fit to be inlined.
+	earlyPasses = []pass{
+		raises, cold,
+		{name: "inline", run: (*optimiser).inlineCalls},
+		scalars, simplify,
+		{"inline exposed calls", (*optimiser).inlineExposedCalls, []pass{scalars, simplify}},
+		{"late scalars", (*optimiser).replaceScalars, []pass{simplify}},
+		{"thread", (*optimiser).threadJumps, []pass{dead, tidy}},
+		{"summarise", (*optimiser).summarise, []pass{
+			raises,
+			{name: "tail recursion", run: (*optimiser).removeTailRecursion},
+			{name: "inline recursion", run: (*optimiser).inlineRecursion},
+			simplify,
+		}},
+		{"counts", (*optimiser).cancelCounts, []pass{dead, {name: "summarise again", run: (*optimiser).summarise}}},
+	}
+
+	loopPasses = []pass{
+		{"rotate", (*optimiser).rotateLoops, []pass{dead, tidy, prepare}},
+		hoist, promote,
+		{"settle", (*optimiser).loopsChanged, []pass{simplify, prepare}},
+		{"unroll", (*optimiser).unrollLoops, []pass{simplify, {"scalars", (*optimiser).replaceScalars, []pass{simplify}}, prepare}},
+		{"version", (*optimiser).versionLoops, []pass{tidy, prepare, hoist, promote, simplify}},
+		dead, tidy,
+	}
+
+	latePasses = []pass{
+		{"loops", (*optimiser).prepareLoops, loopPasses},
+		{"select", (*optimiser).convertBranches, []pass{tidy}},
+		{name: "divide", run: (*optimiser).expandDivisions},
+	}
+
+	finishingPasses = []pass{
+		cold,
+		{name: "switches", run: (*optimiser).lowerSwitches},
+		{name: "exceptions", run: (*optimiser).lowerExceptions},
+	}
+)
+
+// passState holds what passes keep between routines, and hand to each other within one.
+type passState struct {
+	factState
+	simplifyState
+	scalarState
+	cloneState
+	inlineState
+	countState
+	loopState
+
+	events     []event
+	loopWrites []effects
+	slots      []slotUse
+	uses       []int32
+
+	ownSummary                 *summary
+	isRecursive, leavesPending bool
+
+	// Scratch, for use within a pass.
+	work      []ir.Value
+	blockWork []ir.BlockID
+	blockMap  []ir.BlockID
+	marks     []bool
+}
+
+func (o *optimiser) run(passes []pass) error {
+	for _, p := range passes {
+		o.pass = p.name
+		changed := p.run(o)
+		if o.Trace != nil {
+			o.Trace(p.name, &o.Func)
+		}
+		if err := o.verify(); err != nil {
+			return err
+		}
+		if changed {
+			if err := o.run(p.then); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (o *optimiser) verify() error {
+	if o.Verify {
+		if err := o.module.VerifyFunc(&o.Func); err != nil {
+			return fmt.Errorf("internal error after %s: %w\n%s", o.pass, err, o.module.FuncString(&o.Func))
+		}
+	}
+	return nil
+}
+
+func (o *optimiser) open(f *ir.Func, facts []fact) error {
+	o.pass = "lowering"
+	o.Open(f)
+	o.facts, o.replaced, o.slotsGone = append(o.facts[:0], facts...), o.replaced[:0], 0
+	o.analysed, o.ownSummary = nothing, nil
+	if err := o.verify(); err != nil {
+		return err
+	}
+	o.splitParallelEdges()
+	return nil
+}
+
+// improve runs the early passes. The rest wait if the routine may be inlined, as it may then be dropped.
+func (o *optimiser) improve(id ir.SymID) error {
+	r, sym := &o.routines[id], o.module.Symbols[id]
+	r.summary = r.declared
+	isReady := false
+	defer func() {
+		if !isReady {
+			r.ready.Done()
+		}
+	}()
+	if err := o.open(sym.Func, nil); err != nil {
+		return err
+	}
+	if err := o.run(earlyPasses); err != nil {
+		return err
+	}
+	r.body, isReady = o.bodyToInline(), true
+	r.ready.Done()
+	if r.body != nil {
+		sym.Func = r.body.Func
+	} else if sym.Linkage != ir.Imported {
+		return o.finish(sym)
+	}
+	return nil
+}
+
+func (o *optimiser) finish(sym *ir.Symbol) error {
+	passes := []pass{raises}
+	if o.Optimise {
+		passes = latePasses
+	}
+	if err := o.run(passes); err != nil {
+		return err
+	}
+	if err := o.run(finishingPasses); err != nil {
+		return err
+	}
+	o.analyse(blockOrder)
+	sym.Func, o.routines[o.Sym].finished = o.Compact(o.cfg.Order), true
+	return nil
+}
+
+// complete finishes a routine that is to be emitted, and hands it over.
 func (o *optimiser) complete(id ir.SymID) error {
-	sym := o.module.Symbols[id]
-	if o.pass = "the input"; o.Verify {
-		if err := o.module.VerifyFunc(sym.Func); err != nil {
+	if r, sym := &o.routines[id], o.module.Symbols[id]; !r.finished {
+		var facts []fact
+		if r.body != nil {
+			facts = r.body.facts
+		}
+		if err := o.open(sym.Func, facts); err != nil {
+			return err
+		}
+		if err := o.finish(sym); err != nil {
 			return err
 		}
 	}
-	o.pass = "finishing"
-	o.Open(sym.Func)
-	o.analysed = nothing
-	o.splitParallelEdges()
-	o.pruneRaises()
-	o.markCold()
-	o.lowerSwitches()
-	o.lowerExceptions()
-	o.analyse(blockOrder)
-	sym.Func = o.Compact(o.cfg.Order)
 	if o.Done == nil {
 		return nil
 	}

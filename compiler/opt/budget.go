@@ -1,0 +1,169 @@
+package opt
+
+import (
+	"slices"
+
+	"blaise/compiler/ir"
+)
+
+// What inlining may cost, in about the number of machine instructions.
+const (
+	tinyCost       = 8
+	plainCost      = 24
+	constantBonus  = 8
+	withLoopCost   = 70
+	loopCost       = 130
+	requestedCost  = 300
+	calledOnceCost = 400
+	recursionCost  = 50
+	guardedCost    = 40
+
+	mostGuards = 4
+	// Past largeRoutine instructions, a routine takes only tiny bodies.
+	largeRoutine    = 6000
+	mostInlineFrame = 1024
+)
+
+// inlineBody is a routine after the early passes.
+type inlineBody struct {
+	*ir.Func
+	facts   []fact
+	cost    int
+	hasLoop bool
+}
+
+// measure returns the routine's cost, and whether it may be inlined at all.
+func (o *optimiser) measure(limit int) (cost int, hasLoop, movable bool) {
+	o.analyse(blockOrder)
+	quarters := 0
+	for _, b := range o.cfg.Order {
+		weight := 4
+		if o.Blocks[b].Cold {
+			weight = 1
+		}
+		for _, v := range o.Blocks[b].Insts {
+			switch o.op(v) {
+			case ir.ReturnAddress, ir.SetThreadBlock, ir.SpawnThread:
+				return 0, false, false
+			case ir.Invalid, ir.Copy, ir.Param, ir.Phi, ir.Jump, ir.Return, ir.Unwind, ir.Result:
+			case ir.Call:
+				quarters += weight * (1 + len(o.Args(v)))
+			case ir.Switch:
+				quarters += weight * len(o.Blocks[b].Succs)
+			case ir.Retain, ir.Release:
+				quarters += weight * 2
+			default:
+				quarters += weight
+			}
+		}
+		if quarters > 4*limit {
+			return 0, false, false
+		}
+		hasLoop = hasLoop || !o.Blocks[b].Cold && o.isEnteredBackward(b)
+	}
+	return quarters / 4, hasLoop, !o.leavesPending
+}
+
+func (o *optimiser) isCalledOnce(id ir.SymID) bool {
+	return o.routines[id].callSites == 1 && o.module.Symbols[id].Linkage == ir.Local
+}
+
+func (o *optimiser) bodyToInline() *inlineBody {
+	sym, limit := o.symbol(), loopCost
+	if o.isCalledOnce(o.Sym) {
+		limit = calledOnceCost
+	} else if sym.Traits&ir.Inline != 0 {
+		limit = requestedCost
+	}
+	// Under -g, a breakpoint in a routine of this unit must be hit.
+	if sym.Traits&(ir.NoInline|ir.Cold|ir.StartsThreads) != 0 || sym.Sig.C || len(o.module.DebugTypes) > 0 && sym.Linkage != ir.Imported {
+		return nil
+	}
+	if o.routines[o.Sym].callSites == 0 && sym.Linkage == ir.Exported {
+		limit = tinyCost
+	}
+	return o.snapshot(limit)
+}
+
+func (o *optimiser) snapshot(limit int) *inlineBody {
+	cost, hasLoop, movable := o.measure(limit)
+	if !movable {
+		return nil
+	}
+	body := &inlineBody{Func: o.Compact(o.cfg.Order), cost: cost, hasLoop: hasLoop}
+	body.facts = make([]fact, len(body.Insts))
+	for v, origin := range o.Origins() {
+		body.facts[v] = *o.fact(origin)
+		if body.facts[v].root = ir.None; body.Insts[v].Op == ir.Addr || body.Insts[v].Op == ir.SlotAddr {
+			body.facts[v].root = ir.Value(v)
+		}
+	}
+	return body
+}
+
+// bodyFor returns the body of a routine if it could stand in for the call.
+func (o *optimiser) bodyFor(call ir.Value, id ir.SymID) *inlineBody {
+	r := o.known(id)
+	if r == nil || r.body == nil || r.summary.traits&ir.NoReturn != 0 || !o.isTested(call) && r.summary.traits&ir.NoRaise == 0 {
+		return nil
+	}
+	sameType := func(a, b ir.Slotted) bool { return a.Type == b.Type && a.Mem == b.Mem }
+	used, declared := o.Calls[o.Insts[call].Aux].Sig, o.module.Symbols[id].Sig
+	if used != declared && (used.C || !slices.EqualFunc(used.Params, declared.Params, sameType) ||
+		!slices.EqualFunc(used.Results, declared.Results, sameType)) {
+		return nil
+	}
+	frame := int64(0)
+	for _, slot := range r.body.Slots {
+		frame += slot.Size
+	}
+	if frame > mostInlineFrame || frame > mostInlineFrame/8 && o.callsItself {
+		return nil
+	}
+	return r.body
+}
+
+// isTested reports whether an IfRaised follows the call.
+func (o *optimiser) isTested(call ir.Value) bool {
+	last := o.last(o.Insts[call].Block)
+	return last.Op == ir.IfRaised && last.Args[0] == call
+}
+
+func (o *optimiser) isRepeated(b ir.BlockID) bool {
+	o.analyse(loopNest)
+	return o.callsItself || o.cfg.LoopOf[b] != 0
+}
+
+func (o *optimiser) isWorthInlining(call ir.Value, id ir.SymID, body *inlineBody) bool {
+	b, args := o.Insts[call].Block, o.Args(call)[1:]
+	switch isCold := o.Blocks[b].Cold; {
+	case body.cost <= len(args)+2, body.cost <= tinyCost+len(args) && !isCold:
+		return true
+	case isCold || o.plannedSize > largeRoutine:
+		return false
+	case o.module.Symbols[id].Traits&ir.Inline != 0:
+		return true
+	case body.hasLoop:
+		return body.cost <= withLoopCost && o.isRepeated(b) || body.cost <= loopCost && o.passesRoutine(args)
+	case o.isCalledOnce(id):
+		return true
+	}
+	limit := plainCost
+	if o.isRepeated(b) {
+		limit = loopCost
+	}
+	for _, arg := range args {
+		if op := o.op(o.Resolve(arg)); op == ir.Const || op == ir.SlotAddr {
+			limit += constantBonus
+		}
+	}
+	return body.cost <= limit
+}
+
+// passesRoutine reports whether inlining would make the callee's indirect calls direct.
+func (o *optimiser) passesRoutine(args []ir.Value) bool {
+	return slices.ContainsFunc(args, func(arg ir.Value) bool {
+		inst := &o.Insts[o.Resolve(arg)]
+		return inst.Op == ir.Addr && o.module.Symbols[inst.Aux].Kind == ir.Code
+	})
+}
