@@ -16,7 +16,7 @@ func (i *Inst) FloatValue() float64 {
 // Fold returns an existing value or a constant that equals the pure instruction, or None. It may
 // swap the operands, to put a constant second.
 func (e *Editor) Fold(inst *Inst) Value {
-	if inst.Type.IsVector() {
+	if inst.Type.IsVector() || inst.Op == Half {
 		return None
 	}
 	if inst.Op == Select {

@@ -60,6 +60,15 @@ const (
 	FloatToFloat // F32 to F64 or back
 	Bitcast      // I64 to or from F64, or its zero-extended low half to or from F32
 
+	// On vectors, lane by lane: Add, Sub, And, Or and Xor take any; Mul any but I8x16 and I64x2; Div
+	// and Sqrt floats. Shl and Shr take 16-bit integers or wider, and Sar 16 or 32; their count is a
+	// Const below the width. Eq and the signed Lt take integers up to 32 bits, and give a lane of ones
+	// or zeros. A vector Const has Aux in both halves.
+
+	Pack  // the vector whose low half is the integer a, and whose high half is b
+	Half  // the low (Aux 0) or high (Aux 1) 64 bits of the vector a, as an integer
+	Widen // the lanes in the low (Aux 0) or high (Aux 1) half of a, each a Mem, extended to twice the width
+
 	// Load, Store, Move and Zero keep an Alias in Aux's high half, the first two an offset in its low half.
 
 	Load  // from a + offset, at any alignment
@@ -181,6 +190,9 @@ var opTable = [opCount]struct {
 	RoundToInt:     {"roundtoint", 1, pure},
 	FloatToFloat:   {"floattofloat", 1, pure},
 	Bitcast:        {"bitcast", 1, pure},
+	Pack:           {"pack", 2, pure},
+	Half:           {"half", 1, pure},
+	Widen:          {"widen", 1, pure},
 	Load:           {"load", 1, 0},
 	Store:          {"store", 2, 0},
 	Move:           {"move", 3, 0},

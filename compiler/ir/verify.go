@@ -165,12 +165,18 @@ func (c *verifier) isWellTyped(v Value) bool {
 		return t != Void && all(args, t)
 	case And, Or, Xor:
 		return !t.IsFloat() && all(args, t)
+	case Pack:
+		return t.IsVector() && all(args, I64)
+	case Half:
+		return t == I64 && first.IsVector()
+	case Widen:
+		return first.IsVector() && t == first+1
 	case Shl, Shr, Sar:
 		return !t.IsFloat() && first == t && all(args[1:], I64)
 	case Sqrt:
 		return t != I64 && first == t
 	case Eq, Ne, Lt, Le:
-		return t == I64 && first != Void && all(args, first)
+		return (t == I64 || t == first && t.IsVector()) && first != Void && all(args, first)
 	case Select:
 		return first == I64 && all(args[1:], t)
 	case IntToFloat:

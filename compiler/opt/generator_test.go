@@ -81,7 +81,7 @@ func loweredProgram(seed uint64) (module *ir.Module, routine, output ir.SymID) {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 1)), module: ir.NewModule("random")}
 	data := make([]byte, worldSize)
 	for at := storageAt; at < blocksAt; at += 4 {
-		binary.LittleEndian.PutUint32(data[at:], math.Float32bits(float32(g.IntN(50))/7))
+		binary.LittleEndian.PutUint32(data[at:], math.Float32bits(float32(g.IntN(50))/7+0.1))
 	}
 	g.world = g.module.Add(&ir.Symbol{Name: "world", Kind: ir.Writable, Linkage: ir.Exported, Size: int64(worldSize), Data: data})
 	g.free = g.define("free", &ir.Signature{Params: []ir.Slotted{integer}}, ir.NoRaise|ir.NoInline, func(ir.SymID) {
