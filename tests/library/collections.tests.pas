@@ -1,0 +1,176 @@
+unit Collections.Tests;
+
+interface
+
+implementation
+
+uses blaise.testing, Classes, Contnrs, Generics.Collections, Math, StrUtils, SysUtils;
+
+type
+  TPoint = record
+    X, Y: Integer;
+    Name: string;
+  end;
+
+function Joined(Items: TList<Int>): string;
+begin
+  Result := JoinList(Items.Map<string>(N -> IntToStr(N)), ' ');
+end;
+
+function Point(X, Y: Integer): TPoint;
+begin
+  Result.X := X;
+  Result.Y := Y;
+  Result.Name := 'p' + IntToStr(X);
+end;
+
+type
+  TCollectionTests = class(TTestCase)
+  published
+    procedure ListEdits;
+    begin
+      var Items := TList<Int>.From([1, 2, 3]);
+      Items.Insert(0, 9);
+      Items.Insert(4, 8);
+      Items.Delete(2);
+      AssertEquals(2, Items.Remove(3));
+      Items.Reverse();
+      AssertEquals('8 1 9', Joined(Items));
+      AssertRaises('EListError', procedure begin Items.Insert(4, 0) end);
+      AssertRaises('EListError', procedure begin Items[-1] := 0 end);
+      AssertEquals(9, match Items.Find(N -> N > 8) of Some(N): N; None: 0 end);
+    end;
+
+    procedure ListSurvivesChangesDuringALoop;
+    begin
+      var Items := TList<Int>.From([1, 2]);
+      for var Item in Items do Items.Add(Item);
+      AssertEquals('1 2 1 2', Joined(Items));
+      for var Item in Items do Items.Clear();
+      AssertTrue(Items.IsEmpty());
+    end;
+
+    procedure SortIsStable;
+    begin
+      for var Size in [0, 1, 7, 9, 100, 1025] do
+      begin
+        var Items := TList<TPoint>.Create();
+        for var I := 1 to Size do Items.Add(Point(Random(20), I));
+        Items.Sort((A, B) -> A.X - B.X);
+        AssertEquals(Size, Items.Count);
+        for var I := 1 to Size - 1 do
+          AssertTrue(Items[I - 1].X * 10000 + Items[I - 1].Y < Items[I].X * 10000 + Items[I].Y);
+      end;
+    end;
+
+    procedure SortThatRaisesChangesNothing;
+    begin
+      var Items := TList<Int>.From([5, 4, 3, 0, 1]);
+      AssertRaises('EDivByZero', procedure begin Items.Sort((A, B) -> CompareValue(60 div B, 60 div A)) end);
+      AssertEquals('5 4 3 0 1', Joined(Items));
+      Items.Sort();
+      AssertEquals('0 1 3 4 5', Joined(Items));
+    end;
+
+    procedure QueueGrowsWhileWrapped;
+    begin
+      var Queue := TQueue<string>.Create();
+      var Taken := 0;
+      for var I := 0 to 299 do
+      begin
+        Queue.Enqueue(IntToStr(I));
+        if I mod 3 <> 0 then Continue;
+        AssertEquals(IntToStr(Taken), Queue.Dequeue());
+        Inc(Taken);
+      end;
+      for var I := Taken to 299 do AssertEquals(IntToStr(I), Queue.Dequeue());
+      AssertRaises('EListError', procedure begin Queue.Peek() end);
+    end;
+
+    procedure DictionaryAgreesWithAList;
+    begin
+      var Map := TDictionary<string, Int>.Create();
+      var Order := TList<string>.Create();
+      for var Turn := 1 to 20000 do
+      begin
+        var Key := IntToStr(Random(300));
+        AssertEquals(Order.Contains(Key), Map.ContainsKey(Key));
+        if Random(5) < 2 then
+        begin
+          Map.Remove(Key);
+          Order.Remove(Key);
+        end
+        else
+        begin
+          if not Order.Contains(Key) then Order.Add(Key);
+          Map[Key] := StrToInt(Key);
+        end;
+        AssertEquals(Order.Count, Map.Count);
+        if Turn mod 97 <> 0 then Continue;
+        var Seen := TList<string>.Create();
+        for var Entry in Map do Seen.Add(IntToStr(Entry.Value));
+        AssertEquals(JoinList(Order, ' '), JoinList(Seen, ' '));
+        var Index := Random(Order.Count);
+        AssertEquals(Order[Index], Map.Keys[Index]);
+      end;
+    end;
+
+    procedure DictionaryChangesDuringALoop;
+    begin
+      var Map := TDictionary<Int, Int>.From([1, 2, 3, 4], [10, 20, 30, 40]);
+      for var Key in Map.Keys do
+        if Odd(Key) then Map.Remove(Key) else Map[Key] := Map[Key] + 1;
+      var Left := TList<Int>.Create();
+      for var Value in Map.Values do Left.Add(Value);
+      AssertEquals('21 41', Joined(Left));
+      AssertEquals(-1, match Map.Find(1) of Some(Value): Value; None: -1 end);
+    end;
+
+    procedure RecordsAreKeysByContent;
+    begin
+      var Points := TSet<TPoint>.From([Point(1, 2), Point(3, 4)]);
+      AssertFalse(Points.Add(Point(1, 2)));
+      AssertTrue(Points.Add(Point(1, 3)));
+      Points.Exclude(Point(3, 4));
+      AssertEquals(1, Points.IndexOf(Point(1, 3)));
+    end;
+
+    procedure StringListSearchesThroughItsIndex;
+    begin
+      var Lines := TStringList.Create();
+      Lines.CaseSensitive := False;
+      for var I := 0 to 199 do Lines.Add('Key' + IntToStr(I mod 100));
+      for var I := 0 to 99 do AssertEquals(I, Lines.IndexOf('KEY' + IntToStr(I)));
+      Lines.Delete(0);
+      Lines.Add('last');
+      for var I := 1 to 99 do AssertEquals(I - 1, Lines.IndexOf('key' + IntToStr(I)));
+      AssertEquals(99, Lines.IndexOf('key0'));
+      AssertEquals(199, Lines.IndexOf('LAST'));
+    end;
+
+    procedure StringListTexts;
+    begin
+      var Lines := TStringList.Create();
+      Lines.CommaText := 'b,"a, ""c""",,"d"';
+      AssertEquals('b'#10'a, "c"'#10#10'd'#10, Lines.Text);
+      AssertEquals('b,"a, ""c""",,d', Lines.CommaText);
+      Lines.Text := 'y'#13#10'x'#13#10;
+      Lines.Sorted := True;
+      AssertEquals('x,y', Lines.CommaText);
+      Lines.Duplicates := dupError;
+      AssertRaises('EListError', procedure begin Lines.Add('x') end);
+    end;
+
+    procedure ExtractedObjectLivesOn;
+    begin
+      var Objects := TObjectList.Create();
+      Objects.Add(Exception.Create('kept'));
+      var Taken := Exception(Objects.Extract(Objects[0]));
+      AssertEquals('kept', Taken.Message);
+      AssertEquals(0, Objects.Count);
+    end;
+  end;
+
+initialization
+  RegisterTest(TCollectionTests);
+end.

@@ -1,0 +1,93 @@
+unit Streams.Tests;
+
+interface
+
+implementation
+
+uses blaise.testing, Generics.Collections, Math, Process, Streams, StrUtils;
+
+type
+  // Each moves one byte at a time, as a pipe may.
+  TSlowInput = class(TMemoryInputStream)
+    function Read(Buffer: Pointer; Count: Integer): Integer; override;
+    begin
+      Result := inherited Read(Buffer, Min(Count, 1));
+    end;
+  end;
+
+  TSlowOutput = class(TMemoryOutputStream)
+    function Write(Buffer: Pointer; Count: Integer): Integer; override;
+    begin
+      Result := inherited Write(Buffer, Min(Count, 1));
+    end;
+  end;
+
+  TStreamTests = class(TTestCase)
+  published
+    procedure LinesSurviveShortReads;
+    begin
+      var Reader := TStreamReader.Create(TSlowInput.Create(#$FEFF'a'#13#10#10'b'#13'c'));
+      var Lines := TList<string>.Create();
+      while not Reader.EndOfStream() do Lines.Add(Reader.ReadLine());
+      AssertEquals('a||b|c', JoinList(Lines, '|'));
+    end;
+
+    procedure CopySurvivesShortWrites;
+    begin
+      var Target := TSlowOutput.Create();
+      AssertEquals(5, CopyStream(TMemoryInputStream.Create('hello'), Target));
+      Target.Seek(-2, soEnd);
+      TStreamWriter.Create(Target).WriteString('ium');
+      AssertEquals('helium', Target.ToString());
+    end;
+
+    procedure FileReadsBack;
+    begin
+      var Path := GetTempFileName('', 'streams');
+      var Line := DupeString('0123456789', 10000);
+      var Writer := TStreamWriter.Create(TBufferedOutputStream.Create(TFileOutputStream.Create(Path)));
+      Writer.WriteLine(Line);
+      Writer.WriteLine('end');
+      // Dropping the writer flushes it.
+      Writer := nil;
+      var Reader := TStreamReader.Create(TFileInputStream.Create(Path));
+      DeleteFile(Path);
+      AssertEquals(Line, Reader.ReadLine());
+      AssertEquals('end'#10, Reader.ReadAll());
+      Reader.Close();
+      AssertRaises('EStreamError', procedure begin Reader.ReadLine() end);
+    end;
+
+    procedure CloseReportsAFullDisk;
+    begin
+      var Writer := TStreamWriter.Create(TBufferedOutputStream.Create(TFileOutputStream.Create('/dev/full')));
+      Writer.WriteLine('lost');
+      AssertRaises('EStreamError', procedure begin Writer.Close() end);
+    end;
+
+    procedure BufferIsAQueue;
+    begin
+      var Source := TBuffer.Create();
+      var Target := TBuffer.Create();
+      Source.Write(PChar('abcdef'), 6);
+      Source.TransferTo(Target, 4);
+      Source.Write(PChar('g'), 1);
+      AssertEquals(2, Source.IndexOf(Ord('g')));
+      AssertEquals(4, Target.Size());
+    end;
+
+    procedure ArgumentsMeetNoShell;
+    begin
+      var Child := TProcess.Create();
+      Child.Executable := 'echo';
+      Child.Parameters.AddRange(['$HOME; *', '"a  b"']);
+      Child.Execute();
+      AssertEquals('$HOME; * "a  b"'#10, Child.ReadAllOutput());
+      Child.WaitOnExit();
+      AssertEquals(0, Child.ExitCode);
+    end;
+  end;
+
+initialization
+  RegisterTest(TStreamTests);
+end.

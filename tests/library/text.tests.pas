@@ -1,0 +1,94 @@
+unit Text.Tests;
+
+interface
+
+implementation
+
+uses blaise.testing, Encoding.Base64, StrUtils, SysUtils, Text.Regex, Uuid;
+
+type
+  TTextTests = class(TTestCase)
+  published
+    procedure IntegersMustFit;
+    begin
+      AssertEquals(Low(Integer), StrToInt('-2147483648'));
+      AssertEquals(Low(Int64), StrToInt64('-9223372036854775808'));
+      AssertEquals(-1, StrToInt('$FFFFFFFF'));
+      for var Bad in ['', '-', '$', '1x', ' 1', '2147483648', '$100000000', '99999999999999999999'] do
+        AssertEquals(Bad, 7, StrToIntDef(Bad, 7));
+      AssertRaises('EConvertError', procedure begin StrToInt64('9223372036854775808') end);
+      AssertEquals(12, match ParseInt('+12') of Some(Value): Value; None: 0 end);
+      AssertNear(0.25, StrToFloat('2.5e-1'), 0);
+      AssertRaises('EConvertError', procedure begin StrToFloat('1.5x') end);
+    end;
+
+    procedure ExpandsFileNames;
+    begin
+      AssertEquals('/a/c', ExpandFileName('/a//./b/../c/'));
+      AssertEquals('/', ExpandFileName('/../..'));
+      AssertEquals(GetCurrentDir() + 'x', ExpandFileName('x'));
+    end;
+
+    procedure CutsAndJoins;
+    begin
+      AssertEquals('hi', RightStr('hi', 5));
+      AssertEquals('', LeftStr('hi', -1));
+      AssertEquals('hiX', StuffString('hi', 9, 2, 'X'));
+      AssertEquals('-b--', ReplaceAll('aabaaaa', 'aa', '-'));
+      AssertEquals('abcabcabc', DupeString('abc', 3));
+      AssertEquals('a||b|', JoinList(SplitLines('a'#13#10#10'b'#10), '|'));
+      AssertEquals('€𝄞', CodePointCopy('é€𝄞', 1, 9));
+      AssertEquals('𝄞', CodePointToString(CodePointAt('é€𝄞', 2)));
+      AssertEquals(-1, CodePointAt('é', 1));
+    end;
+
+    procedure Base64RefusesDamage;
+    begin
+      AssertEquals('fo', Base64Decode('Zm'#13#10'8'));
+      for var Bad in ['Z', 'Zm9v=', 'Zg===', 'Zg==Zg==', 'Zm9*'] do
+        AssertRaises('EConvertError', procedure begin Base64Decode(Bad) end);
+    end;
+
+    procedure UuidsAreRandomAndReadBack;
+    begin
+      var Fresh := TUuid.RandomUuid();
+      AssertTrue(TRegex.IsMatch(Fresh.ToString(), '^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$'));
+      AssertTrue(Fresh = TUuid.Parse(UpperCase(Fresh.ToString())));
+      AssertTrue(Fresh = TUuid.FromBytes(Fresh.ToBytes()));
+      AssertTrue(Fresh <> TUuid.RandomUuid());
+    end;
+
+    procedure RegexIsLinearOnHardPatterns;
+    begin
+      var Text := DupeString('a', 50000);
+      for var Pattern in ['(a+)+b', '(a*)*b', '(a|a)+b', '(a|aa)*?b', '.*.*.*b'] do
+        AssertFalse(Pattern, TRegex.IsMatch(Text, Pattern));
+      AssertEquals(Text, TRegex.Match(Text, '(a|b)*').Value);
+    end;
+
+    procedure RegexGivesUpOnCostlyBackreferences;
+    begin
+      var Costly := TRegex.Create('(a+)+\1b');
+      Costly.StepLimit := 100000;
+      AssertRaises('ERegexComplexity', procedure begin Costly.IsMatch(DupeString('a', 60)) end);
+    end;
+
+    procedure RegexLooksAround;
+    begin
+      AssertEquals('1,234,567', TRegex.Replace('1234567', '(?<=\d)(?=(\d{3})+$)', ','));
+      AssertEquals('x', TRegex.Match('éy€x', '(?<=[€a]{1,3})\w').Value);
+      AssertEquals('<the> cat', TRegex.Replace('the the cat', '\b(\w+) \1\b', '<$1>'));
+      AssertTrue(TRegex.IsMatch('b', '^(?>(a*)*)b'));
+      AssertFalse(TRegex.IsMatch('aab', 'a++ab'));
+    end;
+
+    procedure RegexRefusesBadPatterns;
+    begin
+      for var Bad in ['(', 'a**', '[b-a]', '\p', '\2(a)', '((a{1000}){1000}){1000}', DupeString('(', 9999)] do
+        AssertRaises('ERegexSyntaxError', procedure begin TRegex.Create(Bad) end);
+    end;
+  end;
+
+initialization
+  RegisterTest(TTextTests);
+end.
