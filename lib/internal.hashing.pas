@@ -157,13 +157,10 @@ end;
 
 procedure THashTable<K, V>.Grow;
 begin
-  when
-    Used = 0: Rebuild(SmallestCapacity);
-    Count <= Used div 2: Rebuild(Used);
-    2 * Used >= Occupied: raise EOutOfMemory.Create('A hash table cannot hold over 2^30 entries');
-  else
-    Rebuild(2 * Used);
-  end;
+  // Closing the gaps is enough if they are half of the entries.
+  var Capacity := Used shl Ord(Count > Used div 2);
+  if Capacity >= Occupied then raise EOutOfMemory.Create('A hash table cannot hold over 2^30 entries');
+  if Used = 0 then Rebuild(SmallestCapacity) else Rebuild(Capacity);
 end;
 
 procedure THashTable<K, V>.Clear;
