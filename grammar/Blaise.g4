@@ -45,7 +45,7 @@ module
       ) {p.AfterModule()} ;
 
 moduleName  : dottedName ';' ;
-dottedName  : IDENT ('.' IDENT)* {p.YieldDottedName()} ;
+dottedName  : IDENT ('.' {p.AllowReserved()} IDENT)* {p.YieldDottedName()} ;
 programBody : {p.BeforeBlock()} block {p.YieldBody()} ;
 unitBody    : statements {p.YieldBody()} ;
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"blaise/compiler/source"
+	"blaise/compiler/syntax/lexer"
 	"blaise/gen/ast"
 	"blaise/gen/token"
 )
@@ -65,4 +66,11 @@ func (b *Builder) YieldDottedName() {
 		names = append(names, part.Name.String())
 	}
 	b.Yield(b.NewIdent(b.Span(), source.Intern(strings.Join(names, "."))))
+}
+
+// AllowReserved lets a reserved word be a later part of a unit's name, as in Collections.Set.
+func (b *Builder) AllowReserved() {
+	if lexer.IsReserved(b.next) && !b.onNewLine() {
+		b.rename(token.IDENT)
+	}
 }
