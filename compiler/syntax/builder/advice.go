@@ -42,15 +42,15 @@ func (b *Builder) advice(wanted string) string {
 		return "a parameter needs a type; in place of an untyped one, take a Pointer or make the routine generic"
 	case wanted == "':'" && found == token.ASSIGN && b.depths[Statements] == 0:
 		return "a variable in a var section needs a type, as in var N: Integer = 1; var N := 1 is a statement"
-	case found == token.COLON && b.depths[Statements] > 0 && wanted == "';' or 'end'":
+	case found == token.COLON && wanted == "';' or 'end'":
 		return "Blaise has no labels; to assign, write ':='"
 	case found == token.ASSIGN && (wanted == "'then'" || wanted == "'do'" || wanted == "')'"):
 		return "':=' assigns; compare with '='"
-	case found == token.COMMA && b.peek(-2) == token.VAR && b.depths[Statements] > 0:
+	case found == token.COMMA && b.peek(-2) == token.VAR:
 		return "a var statement declares one name; write one for each"
 	case found == token.EQUAL && b.peek(-2) == token.VAR, found == token.EQUAL && b.peek(-4) == token.VAR && wanted == "';' or 'end'":
 		return "a var statement gives its value with ':=', as in var N := 1"
-	case found == token.FINALLY && b.depths[Statements] > 0, found == token.EXCEPT && b.depths[Statements] > 0:
+	case (found == token.FINALLY || found == token.EXCEPT) && b.frames[len(b.frames)-2].has(token.TRY):
 		return "a try has either 'except' or 'finally'; for both, put one try inside another"
 	case (before == token.PLUS || before == token.MINUS) && b.peek(-2) == before:
 		return "Blaise has no '++' or '--'; write Inc(X) or Dec(X)"

@@ -94,6 +94,7 @@ func pairBrackets(tokens []lexer.Token) {
 			open = open[:len(open)-1]
 		}
 	}
+	lastLiteral := 0 // only a bracket round an anonymous method can hold a statement
 	for i := range tokens {
 		switch kind := tokens[i].Kind; {
 		case kind == token.LPAREN, kind == token.LBRACKET, kind == token.LESS && i > 0 && tokens[i-1].Kind == token.IDENT:
@@ -109,6 +110,12 @@ func pairBrackets(tokens []lexer.Token) {
 				pair(token.LPAREN, i)
 			case token.RBRACKET:
 				pair(token.LBRACKET, i)
+			case token.PROCEDURE, token.FUNCTION, token.ARROW:
+				lastLiteral = i
+			case token.ASSIGN, token.BEGIN, token.THEN, token.DO:
+				for len(open) > 0 && int(open[len(open)-1]) > lastLiteral {
+					open = open[:len(open)-1]
+				}
 			}
 		}
 	}

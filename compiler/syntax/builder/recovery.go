@@ -58,9 +58,12 @@ func (b *Builder) resumeWith(marker token.Kind) {
 func (b *Builder) followsError() bool {
 	line := b.current().Span.Start.Line()
 	for i := b.at; i >= max(b.at-maxLookahead, 0); i-- {
-		if t := &b.tokens[i]; t.Faulty || i == b.lastError {
+		t := &b.tokens[i]
+		sameLine := t.Span.Start.Line() == line
+		if sameLine && i == b.lastError || t.Faulty && (sameLine || i == b.at-1) {
 			return true
-		} else if i < b.at && t.Span.Start.Line() != line {
+		}
+		if !sameLine {
 			break
 		}
 	}
@@ -178,6 +181,7 @@ func (b *Builder) mismatch(kind token.Kind) {
 	}
 	if kind == token.SEMICOLON && !blocked && b.onNewLine() {
 		b.seek(b.at)
+		b.lastError = b.at - 1 // the fault was on the line before
 		return
 	}
 	b.find(kind)
@@ -256,6 +260,7 @@ func (b *Builder) separate(mark token.Kind) {
 		}
 		if afterItem && startsItem && b.onNewLine() {
 			b.separateAt(b.at)
+			b.lastError = b.at - 1 // the fault was on the line before
 			return
 		}
 	}
