@@ -28,6 +28,8 @@ type Import interface {
 	// Bodies returns the stored bodies of the routines with a name, as out-of-line declarations.
 	// The owner is the outermost type of a method, and otherwise the zero Name.
 	Bodies(owner, name source.Name) []*ast.RoutineDecl
+	// HasInitialization reports whether the unit runs code at start or exit, which is a reason to use it.
+	HasInitialization() bool
 	// Names lists the names that the interface introduces.
 	Names() []source.Name
 }
