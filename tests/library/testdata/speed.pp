@@ -1,7 +1,7 @@
 // The jobs of speed.pas, with Free Pascal's units.
 program Speed;
 
-{$mode delphi}
+{$mode objfpc}{$H+}
 
 uses
   SysUtils, Classes, Contnrs, DateUtils, Base64, BufStream, Generics.Collections, Generics.Defaults, fpjson, jsonparser,
@@ -26,26 +26,26 @@ end;
 
 function ListJob(Count: Integer): Int64;
 var
-  Items: TList<Integer>;
+  Items: specialize TList<Integer>;
   I: Integer;
 begin
   Result := 0;
-  Items := TList<Integer>.Create;
+  Items := specialize TList<Integer>.Create;
   for I := 1 to Count do Items.Add(Scattered(I));
-  Items.Sort(TComparer<Integer>.Construct(Ascending));
+  Items.Sort(specialize TComparer<Integer>.Construct(@Ascending));
   for I in Items do Result := (3 * Result + I) and $FFFFFF;
   Items.Free;
 end;
 
 function QueueJob(Count: Integer): Int64;
 var
-  Queue: TQueue<Integer>;
-  Stack: TStack<Integer>;
+  Queue: specialize TQueue<Integer>;
+  Stack: specialize TStack<Integer>;
   Turn, I: Integer;
 begin
   Result := 0;
-  Queue := TQueue<Integer>.Create;
-  Stack := TStack<Integer>.Create;
+  Queue := specialize TQueue<Integer>.Create;
+  Stack := specialize TStack<Integer>.Create;
   for Turn := 1 to 8 do
   begin
     for I := 1 to Count do Queue.Enqueue(I);
@@ -58,11 +58,11 @@ end;
 
 function NumbersJob(Count: Integer): Int64;
 var
-  Map: TDictionary<Integer, Integer>;
+  Map: specialize TDictionary<Integer, Integer>;
   I, Value: Integer;
 begin
   Result := 0;
-  Map := TDictionary<Integer, Integer>.Create;
+  Map := specialize TDictionary<Integer, Integer>.Create;
   for I := 1 to Count do Map.AddOrSetValue(Scattered(I), I);
   for I := 1 to Count do
     if Map.TryGetValue(Scattered(Scattered(I) mod (2 * Count)), Value) then Inc(Result, Value);
@@ -86,11 +86,11 @@ end;
 
 function WordsJob: Int64;
 var
-  Map: TDictionary<string, Integer>;
+  Map: specialize TDictionary<string, Integer>;
   Piece: string;
   Start, Seen: Integer;
 begin
-  Map := TDictionary<string, Integer>.Create;
+  Map := specialize TDictionary<string, Integer>.Create;
   Start := 1;
   while NextPiece(' ', Start, Piece) do
     if Map.TryGetValue(Piece, Seen) then Map.AddOrSetValue(Piece, Seen + 1) else Map.Add(Piece, 1);
