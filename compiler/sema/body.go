@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"blaise/compiler/diag"
 	"blaise/compiler/source"
 	"blaise/compiler/types"
 	"blaise/gen/ast"
@@ -70,6 +71,7 @@ func (c *checker) checkBody(r *routine) {
 		return
 	}
 	r.checked = true
+	defer diag.Blame(r.FullName)
 	if !r.needsBody() || r.scope.instance.isRejected() {
 		return
 	}

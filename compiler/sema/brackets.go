@@ -53,7 +53,9 @@ func (b *brackets) hasRange() bool {
 	return slices.ContainsFunc(b.items, func(item bracketItem) bool { return item.isRange })
 }
 
-func (x *context) isVarRec(t types.Type) bool { return is[*types.Record](t) && t == x.systemType("TVarRec") }
+func (x *context) isVarRec(t types.Type) bool {
+	return is[*types.Record](t) && t == x.systemType("TVarRec")
+}
 
 func (b *brackets) fit(x *context, t types.Type) fit {
 	if set, ok := t.(*types.Set); ok {

@@ -48,7 +48,7 @@ var (
 	freeBuiltin   *builtin
 	// freeTemporaryBuiltin is Free on a property, which is no variable to clear.
 	freeTemporaryBuiltin = &builtin{check: func(c builtinCall) ast.Value { return c.receiver }}
-	stdErrName = source.Intern("stderr")
+	stdErrName           = source.Intern("stderr")
 	freeName             = source.Intern("free")
 )
 

@@ -31,7 +31,9 @@ func (x *context) lengthOf(v ast.Value) ast.Value {
 	return x.arena.NewBuiltin(v.Span(), types.Int64, ast.BuiltinLength, []ast.Value{v})
 }
 
-func (c builtinCall) resizable(i int) ast.Value { return c.placeOf(c.args[i], isResizable, resizableTypes) }
+func (c builtinCall) resizable(i int) ast.Value {
+	return c.placeOf(c.args[i], isResizable, resizableTypes)
+}
 
 func (c builtinCall) setLength() ast.Value {
 	if len(c.args) > 2 {

@@ -35,9 +35,9 @@ type checker struct {
 	tooDeep bool
 
 	// templates holds the module's generic declarations, which are checked only as instances.
-	templates    []ast.Decl
+	templates []ast.Decl
 	// stdErrUses holds the values that the name StdErr has given, which Write tells from the number 2.
-	stdErrUses []ast.Value
+	stdErrUses   []ast.Value
 	anchors      []Anchor
 	knownClasses []*types.Class
 }

@@ -66,7 +66,9 @@ func (x *context) VisitLambdaExpr(n *ast.LambdaExpr) operand {
 	return operand{entity: &lambda{at{n.Span()}, n, x.scope}}
 }
 
-func (l *lambda) describe() string { return "a lambda with " + plural(countParams(l.node.Params), "parameter") }
+func (l *lambda) describe() string {
+	return "a lambda with " + plural(countParams(l.node.Params), "parameter")
+}
 
 func (l *lambda) fit(_ *context, t types.Type) fit {
 	return fitIf(isProc(t, types.Closure) && len(t.(*types.Proc).Signature().Params) == countParams(l.node.Params))
@@ -165,7 +167,9 @@ func (a *routineAddress) kindOf(r *routine) types.ProcKind {
 	return types.Plain
 }
 
-func (a *routineAddress) isUnbound(r *routine) bool { return r.Kind != types.FreeRoutine && a.name.receiver == nil }
+func (a *routineAddress) isUnbound(r *routine) bool {
+	return r.Kind != types.FreeRoutine && a.name.receiver == nil
+}
 
 func (a *routineAddress) suiting(t types.Type) *routine {
 	proc, ok := t.(*types.Proc)

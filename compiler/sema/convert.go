@@ -68,7 +68,9 @@ func (x *context) classify(v ast.Value, to types.Type) (fit, ast.Conversion) {
 	return x.classifyStructured(v, to)
 }
 
-func takesRawPointer(t types.Type) bool { return isAddress(t) || t == types.String || is[*types.Class](t) }
+func takesRawPointer(t types.Type) bool {
+	return isAddress(t) || t == types.String || is[*types.Class](t)
+}
 
 func (x *context) classifyStructured(v ast.Value, to types.Type) (fit, ast.Conversion) {
 	from := v.Type()

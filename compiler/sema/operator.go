@@ -298,7 +298,9 @@ func (x *context) comparison(span source.Span, op ast.BinaryOp, l, r ast.Value) 
 	}
 	a, b := l.Type(), r.Type()
 	equality := op == ast.OpEqual || op == ast.OpNotEqual
-	compare := func(t types.Type) ast.Value { return x.operation(span, op, types.Boolean, x.convert(l, t), x.convert(r, t)) }
+	compare := func(t types.Type) ast.Value {
+		return x.operation(span, op, types.Boolean, x.convert(l, t), x.convert(r, t))
+	}
 	switch {
 	case isWhole(a) && isWhole(b):
 		l, r, t := x.agreeOnSign(span, l, r)

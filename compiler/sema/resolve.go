@@ -142,4 +142,6 @@ func (sym *symbol) storedType() types.Type {
 
 func (r resolver) HandleRoutineDecl(*ast.RoutineDecl) { r.resolveRoutines(r.sym) }
 
-func (r resolver) HandlePropertyDecl(n *ast.PropertyDecl) { r.sym.property = r.resolveProperty(r.sym, n) }
+func (r resolver) HandlePropertyDecl(n *ast.PropertyDecl) {
+	r.sym.property = r.resolveProperty(r.sym, n)
+}

@@ -2,6 +2,7 @@ package sema
 
 import (
 	"slices"
+	"strings"
 
 	"blaise/compiler/source"
 	"blaise/compiler/types"
@@ -67,6 +68,27 @@ var directives = map[source.Name]types.RoutineFlags{
 	source.Intern("inline"):       types.Inline,
 	source.Intern("varargs"):      types.Varargs,
 	source.Intern("nostackframe"): types.NoStackFrame,
+}
+
+// idleDirectives are accepted, and change nothing.
+var idleDirectives = strings.Fields(`forward static assembler cdecl stdcall register pascal safecall reintroduce final
+	deprecated platform experimental`)
+
+func (x *context) checkDirectiveWords(n *ast.RoutineDecl) {
+	for _, word := range n.Directives {
+		key := word.Name.Key()
+		if directives[key] == 0 && !slices.Contains(idleDirectives, key.String()) {
+			x.errorf(word.Span(), "'%s' is not a directive%s", word.Name, x.suggestion(word.Name, func() []string {
+				return append([]string{"virtual", "override", "abstract", "overload", "inline", "varargs"}, idleDirectives...)
+			}))
+		}
+	}
+	switch isFunction := n.Kind == ast.KindFunction || n.Kind == ast.KindOperator; {
+	case isFunction && n.Signature.Result == nil:
+		x.errorf(n.Name.Span(), "a function needs a result type: 'function %s(...): TypeName'", n.Name.Name)
+	case !isFunction && n.Signature.Result != nil:
+		x.errorf(n.Signature.Result.Span(), "only a function has a result type; write 'function %s'", n.Name.Name)
+	}
 }
 
 func directiveFlags(n *ast.RoutineDecl) types.RoutineFlags {
@@ -183,6 +205,9 @@ func (x *context) newRoutine(h heading) *routine {
 	}
 	if len(n.TypeParams) == 0 {
 		r.Sig = x.signature(n.Signature)
+		if n.Kind == ast.KindFunction && n.Signature.Result == nil {
+			r.Sig.Result = types.Invalid
+		}
 	}
 	if n.External != nil {
 		r.Flags |= types.External
@@ -226,6 +251,7 @@ func (r *routine) hasNamesakes() bool { return r.isOverloaded() || len(r.overloa
 
 func (x *context) checkDirectives(r *routine) {
 	n := r.heading
+	x.checkDirectiveWords(n)
 	inClass := is[*types.Class](r.Owner)
 	switch {
 	case r.isOperator():
