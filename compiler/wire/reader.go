@@ -32,6 +32,13 @@ type stream struct {
 	at   int
 }
 
+// NewReader reads bytes that hold no nodes, and so have only a shape.
+func NewReader(shape []byte) *Reader {
+	r := new(Reader)
+	r.Reset(Chunk{Shape: shape})
+	return r
+}
+
 // Reset starts to read a chunk, whose bytes must not change while they are in use.
 func (r *Reader) Reset(c Chunk) {
 	*r = Reader{
