@@ -57,8 +57,11 @@ func compareKeys(a, b key) int {
 // IsMetBy reports whether a unit would give the same answers.
 func (n *Need) IsMetBy(u *Unit) bool { return n.ask(u) == n.answers }
 
-// FollowsUses reports whether the compilation looked at one of the unit's uses clauses.
-func (n *Need) FollowsUses(private bool) bool { return n.parts&usesPart(private) != 0 }
+// FollowedUses reports whether the compilation has looked at one of a unit's uses clauses.
+func (im *Importer) FollowedUses(u *Unit, private bool) bool {
+	v := im.views[u]
+	return v != nil && v.parts&usesPart(private) != 0
+}
 
 // ask hashes the answers. Positions count only in bodies, whose lines reach traces, and there only
 // relative to the body's start.
@@ -71,7 +74,7 @@ func (n *Need) ask(u *Unit) Fingerprint {
 		add(u.public[:])
 	}
 	for _, private := range [...]bool{false, true} {
-		if n.FollowsUses(private) {
+		if n.parts&usesPart(private) != 0 {
 			count(len(u.Uses(private)))
 			for _, used := range u.Uses(private) {
 				if used != nil {
