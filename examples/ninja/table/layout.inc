@@ -1,0 +1,2 @@
+const
+  Width = 8;

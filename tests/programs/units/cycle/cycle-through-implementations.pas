@@ -1,0 +1,7 @@
+program CycleThroughImplementations;
+
+uses Evens, Odds;
+
+begin
+  WriteLn(Ord(IsEven(10)), Ord(IsOdd(10)), Ord(IsOdd(7)));
+end.

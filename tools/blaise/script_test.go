@@ -1,0 +1,132 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"blaise": main}) }
+
+// TestScripts runs testdata/*.txtar. Each script starts with a cache of its own, which has the
+// runtime in it already.
+func TestScripts(t *testing.T) {
+	seed := t.TempDir()
+	warm := exec.Command("blaise", "run", "testdata/empty.pas")
+	warm.Env = append(os.Environ(), "BLAISE_CACHE="+seed, "HOME="+seed)
+	if out, err := warm.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	examples, err := filepath.Abs("../../examples")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			folder := filepath.Join(env.WorkDir, ".cache")
+			env.Setenv("BLAISE_CACHE", folder)
+			env.Setenv("EXAMPLES", examples)
+			return os.CopyFS(folder, os.DirFS(seed))
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "root" {
+				return false, errors.New("unknown condition")
+			}
+			return os.Geteuid() == 0, nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": status, "compiled": compiled, "replace": replace, "damage": damage, "signals": signals,
+		},
+	})
+}
+
+// status N COMMAND... runs a command that must exit with status N.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	got := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("status %d, want %s", got, args[0])
+	}
+}
+
+// compiled UNIT... wants the last command to have named exactly these units under -v.
+func compiled(ts *testscript.TestScript, _ bool, want []string) {
+	var got []string
+	for _, match := range regexp.MustCompile(`(?m)^compile (.*)$`).FindAllStringSubmatch(ts.ReadFile("stderr"), -1) {
+		got = append(got, match[1])
+	}
+	slices.Sort(got)
+	if slices.Sort(want); !slices.Equal(got, want) {
+		ts.Fatalf("compiled %v, want %v", got, want)
+	}
+}
+
+// replace FILE OLD NEW edits a file, and keeps its date. In NEW, \n is a line break.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	path, text := ts.MkAbs(args[0]), ts.ReadFile(args[0])
+	if !strings.Contains(text, args[1]) {
+		ts.Fatalf("%s has no %q", args[0], args[1])
+	}
+	info, err := os.Stat(path)
+	ts.Check(err)
+	ts.Check(os.WriteFile(path, []byte(strings.Replace(text, args[1], strings.ReplaceAll(args[2], `\n`, "\n"), 1)), 0o666))
+	ts.Check(os.Chtimes(path, info.ModTime(), info.ModTime()))
+}
+
+// damage flip|truncate|zero|swap GLOB spoils each file that matches.
+func damage(ts *testscript.TestScript, _ bool, args []string) {
+	paths, _ := filepath.Glob(ts.MkAbs(args[1]))
+	if len(paths) == 0 {
+		ts.Fatalf("nothing matches %s", args[1])
+	}
+	previous := []byte(ts.ReadFile(paths[len(paths)-1]))
+	for _, path := range paths {
+		data := []byte(ts.ReadFile(path))
+		switch args[0] {
+		case "flip":
+			data[len(data)-20] ^= 1
+		case "truncate":
+			data = data[:len(data)/2]
+		case "zero":
+			clear(data[len(data)/4 : len(data)/2])
+		case "swap":
+			data, previous = previous, data
+		}
+		ts.Check(os.WriteFile(path, data, 0o666))
+	}
+}
+
+// signals INT|KILL ARGS... starts blaise again and again, and signals it a little later each time,
+// until it gets to finish.
+func signals(ts *testscript.TestScript, _ bool, args []string) {
+	signal := map[string]syscall.Signal{"INT": syscall.SIGINT, "KILL": syscall.SIGKILL}[args[0]]
+	for delay := time.Millisecond; ; delay += delay / 2 {
+		command := exec.Command("blaise", args[1:]...)
+		command.Dir, command.Env = ts.MkAbs("."), []string{"BLAISE_CACHE=" + ts.Getenv("BLAISE_CACHE")}
+		ts.Check(command.Start())
+		time.Sleep(delay)
+		ts.Check(command.Process.Signal(signal))
+		if command.Wait() == nil {
+			return
+		}
+		if code := command.ProcessState.ExitCode(); code != -1 && code != 128+int(signal) {
+			ts.Fatalf("after %v: %v", delay, command.ProcessState)
+		}
+	}
+}

@@ -1,0 +1,6 @@
+program Empty;
+
+uses SysUtils;
+
+begin
+end.
