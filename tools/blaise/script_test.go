@@ -27,17 +27,12 @@ func TestScripts(t *testing.T) {
 	if out, err := warm.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	examples, err := filepath.Abs("../../examples")
-	if err != nil {
-		t.Fatal(err)
-	}
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			folder := filepath.Join(env.WorkDir, ".cache")
 			env.Setenv("BLAISE_CACHE", folder)
-			env.Setenv("EXAMPLES", examples)
-			return os.CopyFS(folder, os.DirFS(seed))
+			return errors.Join(setUpRepository(env), os.CopyFS(folder, os.DirFS(seed)))
 		},
 		Condition: func(name string) (bool, error) {
 			if name != "root" {
@@ -47,6 +42,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": status, "compiled": compiled, "replace": replace, "damage": damage, "signals": signals,
+			"repository": repository, "addargument": addArgument,
 		},
 	})
 }
