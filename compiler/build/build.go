@@ -6,10 +6,11 @@ package build
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"errors"
 
 	"blaise/codegen/link"
+	"blaise/codegen/native"
 	"blaise/codegen/obj"
 	"blaise/codegen/qbe"
 	"blaise/compiler/atomicfile"
@@ -134,7 +135,11 @@ func (p *program) join(ctx context.Context) ([]byte, error) {
 	case p.product == TreeText || p.product == IRText:
 		return p.describe()
 	case p.product == AssemblyText:
-		return nil, errors.New("this compiler cannot write assembly text")
+		whole, err := link.Merge(p.modules(), p.Options.Options)
+		if err != nil {
+			return nil, err
+		}
+		return native.Print(targets[p.Arch], cmp.Or(p.Syntax, "gas"), whole, p.nativeOptions())
 	case p.product == CObject:
 		return link.CObject(p.linkables(), p.Options.Options)
 	case p.stage == encoded:

@@ -31,7 +31,7 @@ func (p *program) mustCompile(u *unit) bool {
 
 // compileAll compiles the units whose objects are missing or stale, largest first.
 func (p *program) compileAll() {
-	if p.stage == encoded && targets[p.Arch] == nil {
+	if (p.stage == encoded || p.product == AssemblyText) && targets[p.Arch] == nil {
 		p.errorf("this compiler has no native back end for %s", p.Arch)
 		return
 	}
@@ -246,7 +246,7 @@ func (p *program) finish(module *ir.Module, workers int) ([]*obj.Code, error) {
 	encode := func(_ int, sym ir.SymID) (err error) {
 		encoder, _ := p.encoders.Get().(*native.Compiler)
 		if encoder == nil {
-			encoder = native.NewCompiler(targets[p.Arch], native.Options{Debug: p.DebugInfo, Fast: p.NoOptimise})
+			encoder = native.NewCompiler(targets[p.Arch], p.nativeOptions())
 		}
 		code[sym], err = encoder.Compile(module, sym)
 		p.encoders.Put(encoder)
@@ -264,6 +264,10 @@ func (p *program) finish(module *ir.Module, workers int) ([]*obj.Code, error) {
 		}
 	}
 	return code, nil
+}
+
+func (p *program) nativeOptions() native.Options {
+	return native.Options{Debug: p.DebugInfo, Fast: p.NoOptimise}
 }
 
 func (p *program) writeObject(u *unit, o *object, module *ir.Module, code []*obj.Code) (err error) {

@@ -76,26 +76,14 @@ func (s *selection) sortOut(public, private []ast.Decl) {
 			surplus[r.Name.Name.Key()]--
 		}
 	}
-	awaited := func(r *ast.RoutineDecl) bool { n, ok := surplus[r.Name.Name.Key()]; return ok && n <= 0 }
-	var external []source.Name
 	for _, decl := range private {
-		r, ok := decl.(*ast.RoutineDecl)
-		switch {
-		case !ok || len(r.Owners) > 0:
-		case r.External != nil && awaited(r):
-			external = append(external, r.Name.Name.Key())
-		case r.Body != nil || r.External != nil:
+		if r, ok := decl.(*ast.RoutineDecl); ok && len(r.Owners) == 0 && (r.Body != nil || r.External != nil) {
 			surplus[r.Name.Name.Key()]++
 		}
 	}
-	// No caller of a routine can do without the external clause that completes it.
-	for _, name := range external {
-		surplus[name] = 1
-		s.reach(name)
-	}
 	s.public = public
 	for _, decl := range private {
-		if r, ok := decl.(*ast.RoutineDecl); ok && (len(r.Owners) > 0 || awaited(r)) {
+		if r, ok := decl.(*ast.RoutineDecl); ok && (len(r.Owners) > 0 || surplus[r.Name.Name.Key()] <= 0) {
 			continue
 		}
 		for _, name := range introduced(decl) {
