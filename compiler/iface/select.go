@@ -178,11 +178,19 @@ func (s *selection) reachFrom(decl ast.Decl) {
 
 // reachInside reaches every name under n that could mean a declaration of the unit.
 func (s *selection) reachInside(n ast.Node, hidden map[source.Name]bool) {
+	// The names of variables and parameters come next in the walk, and declare rather than mention.
+	var declared []*ast.Ident
 	var visit func(ast.Node) bool
 	visit = func(n ast.Node) bool {
 		switch n := n.(type) {
+		case *ast.VarDecl:
+			declared = n.Names
+		case *ast.Param:
+			declared = n.Names
 		case *ast.Ident:
-			if !hidden[n.Name.Key()] {
+			if len(declared) > 0 && declared[0] == n {
+				declared = declared[1:]
+			} else if !hidden[n.Name.Key()] {
 				s.reach(n.Name)
 			}
 		case *ast.Attribute:
