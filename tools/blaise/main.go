@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -78,10 +77,7 @@ func rootCommand() *cobra.Command {
 // prepareToCompile readies a short-lived process for one build. The context ends at an interrupt,
 // after which the process exits as soon as it has no temporary files.
 func prepareToCompile() context.Context {
-	if os.Getenv("GOGC") == "" {
-		ballast = make([]byte, ballastSize)
-		debug.SetGCPercent(100)
-	}
+	tuneHeap()
 	ctx, cancel := context.WithCancel(context.Background())
 	signals := make(chan os.Signal, 1)
 	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
@@ -97,8 +93,3 @@ func prepareToCompile() context.Context {
 	}()
 	return ctx
 }
-
-// ballast is never touched, so it takes no memory, but it spaces out the collections of a small heap.
-var ballast []byte
-
-const ballastSize = 64 << 20

@@ -5,3 +5,5 @@ package main
 import "errors"
 
 func become([]byte, []string) error { return errors.New("the programs that Blaise makes need Linux") }
+
+func adviseHugePages([]byte) {}

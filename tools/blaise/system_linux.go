@@ -22,3 +22,5 @@ func become(executable []byte, args []string) error {
 	}
 	return syscall.Exec(fmt.Sprint("/proc/self/fd/", fd), args, os.Environ())
 }
+
+func adviseHugePages(memory []byte) { _ = unix.Madvise(memory, unix.MADV_HUGEPAGE) }
