@@ -119,7 +119,10 @@ func (r *request) perform(run func(context.Context, build.Options) *build.Result
 		return nil, err
 	}
 	ctx := prepareToCompile()
+	progress := newProgress(r.verbose)
+	options.Compiling = progress.show
 	result := run(ctx, options)
+	progress.erase()
 	if ctx.Err() != nil {
 		select {} // The interrupt's handler is ending the process.
 	}

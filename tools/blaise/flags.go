@@ -122,9 +122,6 @@ func (r *request) options() (build.Options, error) {
 	options.UnitPaths = slices.Concat(r.UnitPaths, configured)
 	options.OutputDir = filepath.Dir(r.output)
 	options.Verify = os.Getenv("BLAISE_VERIFY") != ""
-	if r.verbose {
-		options.Compiling = func(p build.Progress) { fmt.Fprintln(os.Stderr, "compile", p.Unit) }
-	}
 	if !r.noCache {
 		options.Cache, err = openCache(r.cacheFolder)
 	}
