@@ -21,7 +21,7 @@ var ErrNotInterface = errors.New("it is not a Blaise interface")
 
 // File is an open .bif. It is safe for concurrent use.
 type File struct {
-	// Heading is the module with no declarations and no blocks. It must not be changed.
+	// Heading is the module with no declarations and no statements. It must not be changed.
 	Heading *ast.Module
 	// Data is the bytes that were opened.
 	Data []byte
@@ -95,6 +95,10 @@ func readCatalogue(r *wire.Reader, files *FileTable) *catalogue {
 
 // Name returns the module's name.
 func (f *File) Name() source.Name { return f.Heading.Name.Name }
+
+func (f *File) hasInitialization() bool {
+	return f.Heading.Initialization != nil || f.Heading.Finalization != nil
+}
 
 // UsesClause returns the units named by the interface or, if private, by the implementation.
 func (f *File) UsesClause(private bool) []*ast.Ident {

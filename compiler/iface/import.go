@@ -77,6 +77,11 @@ func (v *view) Uses(private bool) []sema.Import {
 	return views
 }
 
+func (v *view) HasInitialization() bool {
+	v.parts |= initializationPart
+	return v.unit.hasInitialization()
+}
+
 func (v *view) Names() []source.Name {
 	v.parts |= interfacePart
 	return slices.Clone(v.unit.catalogue().names)

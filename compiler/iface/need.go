@@ -17,6 +17,7 @@ const (
 	interfacePart parts = 1 << iota
 	publicUsesPart
 	privateUsesPart
+	initializationPart
 	partsLimit
 )
 
@@ -72,6 +73,9 @@ func (n *Need) ask(u *Unit) Fingerprint {
 	add := func(data []byte) { count(len(data)); h.Write(data) }
 	if n.parts&interfacePart != 0 {
 		add(u.public[:])
+	}
+	if n.parts&initializationPart != 0 && u.hasInitialization() {
+		count(1)
 	}
 	for _, private := range [...]bool{false, true} {
 		if n.parts&usesPart(private) != 0 {

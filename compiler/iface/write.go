@@ -20,7 +20,7 @@ func Write(m *ast.Module, path string, version Version) []byte {
 
 	bare := *m
 	bare.Interface, bare.Implementation = usesOnly(m.Interface), usesOnly(m.Implementation)
-	bare.Initialization, bare.Finalization = nil, nil
+	bare.Initialization, bare.Finalization = emptied(m.Initialization), emptied(m.Finalization)
 	bif.EncodeModule(&trees, &bare)
 	files.writeChunk(&heading, trees.Finish())
 
@@ -58,6 +58,13 @@ func usesOnly(section *ast.Section) *ast.Section {
 	bare := *section
 	bare.Decls = nil
 	return &bare
+}
+
+func emptied(body *ast.Body) *ast.Body {
+	if body == nil {
+		return nil
+	}
+	return new(ast.Body)
 }
 
 func writeKeys(w *wire.Writer, keys []key) {
