@@ -246,6 +246,17 @@ func (o *optimiser) comparison(condition ir.Value, truth bool) (op ir.Op, a, b i
 	return opposite[op], b, a
 }
 
+// test is like comparison, but takes any other integer as compared with zero.
+func (o *optimiser) test(condition ir.Value, truth bool) (op ir.Op, a, b ir.Value) {
+	switch {
+	case condition == ir.None || o.op(condition).IsComparison():
+		return o.comparison(condition, truth)
+	case truth:
+		return ir.Ne, condition, o.Int(0)
+	}
+	return ir.Eq, condition, o.Int(0)
+}
+
 // assumeLE records that a <= b + slack.
 func (o *optimiser) assumeLE(a, b ir.Value, slack int64) {
 	o.narrow(a, interval{lo: math.MinInt64, hi: saturatingAdd(o.fact(b).hi, slack)})

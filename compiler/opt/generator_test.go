@@ -78,6 +78,10 @@ func (g *generator) define(name string, sig *ir.Signature, traits ir.Traits, bod
 }
 
 func loweredProgram(seed uint64) (module *ir.Module, routine, output ir.SymID) {
+	return generateProgram(seed, 2+seed%4, (*generator).routine)
+}
+
+func generateProgram(seed, routines uint64, write func(*generator, ir.SymID)) (module *ir.Module, routine, output ir.SymID) {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 1)), module: ir.NewModule("random")}
 	data := make([]byte, worldSize)
 	for at := storageAt; at < blocksAt; at += 4 {
@@ -93,8 +97,8 @@ func loweredProgram(seed uint64) (module *ir.Module, routine, output ir.SymID) {
 		g.Flag(g.Store(ir.MemFull, g.ThreadBlock(), ir.PendingOffset, g.Binary(ir.Or, g.Param(0), g.number(1)), ir.AliasRuntime), ir.Volatile)
 		g.Unwind()
 	})
-	for i := range 2 + g.IntN(4) {
-		g.define(fmt.Sprint("routine", i), routineSig, 0, g.routine)
+	for i := range routines {
+		g.define(fmt.Sprint("routine", i), routineSig, 0, func(id ir.SymID) { write(g, id) })
 	}
 	return g.module, g.define("main", &ir.Signature{}, 0, g.main), g.world
 }
@@ -102,7 +106,7 @@ func loweredProgram(seed uint64) (module *ir.Module, routine, output ir.SymID) {
 func (g *generator) main(ir.SymID) {
 	for i := range int32(2 * len(elementKinds)) {
 		array := g.Offset(g.Addr(g.world), int64(storageAt+i*arrayRoom+16))
-		g.Store(ir.MemFull, array, ir.LengthOffset, g.number(pick[int64](g, 3, 20, 45, 60)), ir.AliasLength)
+		g.Store(ir.MemFull, array, ir.LengthOffset, g.number(pick[int64](g, 3, 20, 45, 60, 60, 60)), ir.AliasLength)
 		g.Store(ir.MemFull, g.Addr(g.world), arraysAt+8*i, array, ir.AliasCounted.In(uint32(20+i)))
 	}
 	for _, routine := range g.routines {
@@ -205,8 +209,10 @@ type place struct {
 	element
 }
 
-func (g *generator) element(kind int) place {
-	e, array, index := elementKinds[kind], g.array(kind), g.index()
+func (g *generator) element(kind int) place { return g.elementAt(kind, g.index()) }
+
+func (g *generator) elementAt(kind int, index ir.Value) place {
+	e, array := elementKinds[kind], g.array(kind)
 	g.check(g.Binary(ir.ULt, index, g.Length(array)), index)
 	e.alias = e.alias.In(ir.PlaceElement)
 	return place{g.Binary(ir.Add, array, g.Binary(ir.Mul, index, g.number(e.mem.Size(e.typ)))), 0, e}

@@ -174,7 +174,7 @@ type exitTest struct {
 func (o *optimiser) findExitTest(phi ir.Value, latch int, step int64) (test exitTest, found bool) {
 	header := o.Insts[phi].Block
 	next := o.Resolve(o.Args(phi)[latch])
-	op, a, b := o.comparison(o.edgeCondition(o.Blocks[header].Preds[latch], header))
+	op, a, b := o.test(o.edgeCondition(o.Blocks[header].Preds[latch], header))
 	if op == ir.Invalid || op == ir.Eq || op == ir.ULt || op == ir.ULe {
 		return test, false
 	}

@@ -54,6 +54,16 @@ func (o *optimiser) prepareLoops() bool {
 	return len(o.loops) > 0
 }
 
+// prepareLoopsAgain is for passes that take loops of one block.
+func (o *optimiser) prepareLoopsAgain() bool {
+	isTight := func(b ir.BlockID) bool { return slices.Contains(o.Blocks[b].Succs, b) }
+	if len(o.loops) == 0 {
+		return false
+	}
+	o.analyse(blockOrder)
+	return slices.ContainsFunc(o.cfg.Order, isTight) && o.prepareLoops()
+}
+
 // funnel makes the edges into b that pick chooses come through one block; if mustJump is set, one
 // that goes nowhere else.
 func (o *optimiser) funnel(b ir.BlockID, pick func(ir.BlockID) bool, mustJump bool) {
@@ -206,7 +216,7 @@ func (o *optimiser) tightenLatch(l *loop) bool {
 		return false
 	}
 	branch, goesRound := o.reopen(test), o.Blocks[test].Succs[0] == l.latch
-	op, a, b := o.comparison(o.arg(branch, 0), goesRound)
+	op, a, b := o.test(o.arg(branch, 0), goesRound)
 	for _, v := range steps {
 		if !isGone(o.op(v)) {
 			o.forgetContext(o.keep(v))
@@ -330,4 +340,26 @@ func (o *optimiser) hasHotCall(l *loop) bool {
 	return slices.ContainsFunc(l.blocks, func(b ir.BlockID) bool {
 		return !o.Blocks[b].Cold && slices.ContainsFunc(o.Blocks[b].Insts, func(v ir.Value) bool { return o.op(v) == ir.Call })
 	})
+}
+
+// removeDeadLoops ends after one trip each loop that only counts to a limit.
+func (o *optimiser) removeDeadLoops() bool {
+	o.removeDeadCode()
+	changed := false
+	for i := range o.loops {
+		l := &o.loops[i]
+		if len(l.blocks) != 1 || len(o.Blocks[l.header].Insts) != 4 {
+			continue
+		}
+		c, found := o.findCounter(l)
+		if !found || c.narrow != ir.MemFull || !o.isConst(c.step, 1) || !o.fact(c.next).exact {
+			continue
+		}
+		if o.uses[c.phi] == 1 && o.uses[c.next] == 2 && o.uses[o.last(l.header).Args[0]] == 1 {
+			o.onlyGoTo(l.header, 1-slices.Index(o.Blocks[l.header].Succs, l.header))
+			o.removePred(l.header, l.header)
+			changed = true
+		}
+	}
+	return changed
 }

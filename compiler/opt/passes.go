@@ -53,6 +53,11 @@ var (
 	latePasses = []pass{
 		{"loops", (*optimiser).prepareLoops, loopPasses},
 		{"select", (*optimiser).convertBranches, []pass{tidy}},
+		{"last loops", (*optimiser).prepareLoopsAgain, []pass{
+			{"dead loops", (*optimiser).removeDeadLoops, []pass{dead, tidy, prepare}},
+			{name: "vectorise", run: (*optimiser).vectoriseLoops},
+			tidy,
+		}},
 		{name: "divide", run: (*optimiser).expandDivisions},
 	}
 

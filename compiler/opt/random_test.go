@@ -16,9 +16,9 @@ var (
 	trace    = flag.String("passes", "", "print this routine after each pass")
 )
 
-func optimise(t *testing.T, module *ir.Module, workers int) {
+func optimise(t *testing.T, module *ir.Module, options opt.Options) {
 	t.Helper()
-	options := opt.Options{Optimise: true, Native: true, Verify: true, Workers: workers}
+	options.Optimise, options.Verify = true, true
 	options.Trace = func(pass string, f *ir.Func) {
 		if module.Symbols[f.Sym].Name == *trace {
 			fmt.Printf("\n; after %s%s", pass, module.FuncString(f))
@@ -41,13 +41,8 @@ func TestRandomProgramsKeepTheirMeaning(t *testing.T) {
 				module, routine, output := program(seed)
 				module.Symbols[routine].Linkage, module.Symbols[output].Linkage = ir.Exported, ir.Exported
 				want := backendtest.Interpret(module, routine, output)
-				optimise(t, module, 1)
-				got := backendtest.Interpret(module, routine, output)
-				for at := 0; !bytes.Equal(got, want); at += 8 {
-					if !bytes.Equal(got[at:at+8], want[at:at+8]) {
-						t.Fatalf("at offset %d, got %x, want %x", at, got[at:at+8], want[at:at+8])
-					}
-				}
+				optimise(t, module, opt.Options{})
+				compare(t, backendtest.Interpret(module, routine, output), want)
 			})
 		}
 	}
@@ -57,10 +52,19 @@ func TestWorkersDoNotChangeTheResult(t *testing.T) {
 	for seed := range uint64(10) {
 		alone, _, _ := loweredProgram(seed)
 		shared, _, _ := loweredProgram(seed)
-		optimise(t, alone, 1)
-		optimise(t, shared, 4)
+		optimise(t, alone, opt.Options{Native: true})
+		optimise(t, shared, opt.Options{Native: true, Workers: 4})
 		if alone.String() != shared.String() {
 			t.Errorf("seed %d gives different code with four workers", seed)
+		}
+	}
+}
+
+func compare(t *testing.T, got, want []byte) {
+	t.Helper()
+	for at := 0; !bytes.Equal(got, want); at += 8 {
+		if !bytes.Equal(got[at:at+8], want[at:at+8]) {
+			t.Fatalf("at offset %d, got %x, want %x", at, got[at:at+8], want[at:at+8])
 		}
 	}
 }
