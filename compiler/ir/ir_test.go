@@ -117,6 +117,7 @@ b1:
 b2:
   return %4
 }
+
 `
 	if got := module.FuncString(b.Finish()); got != want {
 		t.Errorf("got%s", got)
