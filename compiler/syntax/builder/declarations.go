@@ -117,7 +117,8 @@ func (b *Builder) startMember(list *declarationList) step {
 		return again
 	case word == token.STATIC, b.atClassMember():
 		isRun := after.Kind == token.VAR || after.Kind == token.CONST
-		isSection := !isRun && word == token.STATIC && startsVisibility[b.peek(-1)]
+		// A static method that merely comes first in its section does not make the rest static.
+		isSection := !isRun && word == token.STATIC && startsVisibility[b.peek(-1)] && !b.onNewLine()
 		list.staticRun, list.staticNext, list.staticSection = isRun, !isRun, list.staticSection || isSection
 		b.skip(1)
 		return again
