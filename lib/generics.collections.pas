@@ -28,8 +28,6 @@ type
     [NoInline] procedure Grow;
     procedure SortBy<TOrder>(const Order: TOrder);
   public
-    // A new list of Values.
-    static function From(const Values: array of T): TList<T>;
     // Appends an item.
     procedure Add(Value: T);
     // Appends several items.
@@ -80,6 +78,8 @@ type
     // Looks for Value in a list sorted by Compare. Index is where it first is, or where it belongs.
     function BinarySearch(Value: T; Compare: TComparison<T>; out Index: Int): Boolean; overload;
     function BinarySearch(Value: T; Compare: TComparison<T>; out Index: Integer): Boolean; overload;
+    // A new list of Values.
+    static function From(const Values: array of T): TList<T>;
     // Serves for..in.
     function GetEnumerator: TListEnumerator<T>;
     // The number of items.
@@ -147,8 +147,6 @@ type
     FTable: THashTable<T, Boolean>;
     function GetCount: Int;
   public
-    // A new set of Values.
-    static function From(const Values: array of T): TSet<T>;
     // Makes Value a member, and tells whether it is a new one.
     function Add(Value: T): Boolean;
     // Makes Value a member.
@@ -163,6 +161,8 @@ type
     procedure Clear;
     // Whether Count is 0.
     function IsEmpty: Boolean;
+    // A new set of Values.
+    static function From(const Values: array of T): TSet<T>;
     // Serves for..in.
     function GetEnumerator: TSetEnumerator<T>;
     // The number of members.
@@ -232,8 +232,6 @@ type
     function GetKeys: TKeyView<K, V>;
     function GetValues: TValueView<K, V>;
   public
-    // A new dictionary that pairs keys with values, as far as the shorter array goes.
-    static function From(const NewKeys: array of K; const NewValues: array of V): TDictionary<K, V>;
     // Gives Key a value, in place of any that it had. The three are the same.
     procedure Add(Key: K; Value: V);
     procedure AddOrSetValue(Key: K; Value: V);
@@ -257,6 +255,8 @@ type
     function GetCount: Integer;
     // Whether Count is 0.
     function IsEmpty: Boolean;
+    // A new dictionary that pairs keys with values, as far as the shorter array goes.
+    static function From(const NewKeys: array of K; const NewValues: array of V): TDictionary<K, V>;
     // Serves for..in, which gives a TPair for each entry.
     function GetEnumerator: TPairEnumerator<K, V>;
     // The number of entries.
@@ -270,7 +270,6 @@ type
 
   // A dictionary whose name says that its order matters.
   TOrderedDictionary<K, V> = class(TDictionary<K, V>)
-  public
     // A new dictionary that pairs keys with values, as far as the shorter array goes.
     static function From(const NewKeys: array of K; const NewValues: array of V): TOrderedDictionary<K, V>;
   end;
