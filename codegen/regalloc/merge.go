@@ -84,6 +84,12 @@ func (a *Allocator) union(x, y mach.VReg) bool {
 		ranges, reached = appendRange(ranges, first, r), r.to
 		left.First++
 	}
+	// A variable that grows by many merges in a row takes the place of its last version.
+	for _, v := range [...]mach.VReg{x, y} {
+		if old := a.vars[v].ranges; int(old.End) == first {
+			ranges, first = append(ranges[:old.First], ranges[first:]...), int(old.First)
+		}
+	}
 	a.ranges = ranges
 	x, y = min(x, y), max(x, y)
 	a.vars[x].ranges, a.vars[y].root = mach.Span{First: int32(first), End: int32(len(ranges))}, x
