@@ -109,13 +109,12 @@ func (s *Selector) storeParts(first VReg, aggregate *ir.Aggregate, place *Place)
 
 // areaReg returns a register with an address inside an area of arguments.
 func (s *Selector) areaReg(area SlotID, offset int32) VReg {
-	return s.newReg(VRegInfo{ir.I64, ir.SlotAddr, int64(offset)<<32 | int64(uint32(area))})
+	return s.newReg(VRegInfo{ir.I64, ir.SlotAddr, offset, int64(area)})
 }
 
-// SlotOffset returns the distance from the stack pointer of a rematerialised ir.SlotAddr, whose
-// Value holds a slot in its low half and an offset in its high half.
+// SlotOffset returns the distance from the stack pointer of a rematerialised ir.SlotAddr.
 func (fr *Frame) SlotOffset(info *VRegInfo) int32 {
-	return fr.Offset(SlotID(info.Value)) + int32(info.Value>>32)
+	return fr.Offset(SlotID(info.Value)) + info.Offset
 }
 
 func aggregateResult(sig *ir.Signature) *ir.Aggregate {

@@ -83,7 +83,9 @@ type VRegInfo struct {
 	// Remat is ir.Const, ir.Addr or ir.SlotAddr for a value that is made afresh from Value
 	// wherever it is not in a register.
 	Remat ir.Op
-	Value int64
+	// Offset is added to an address. It is 0 for a foreign symbol.
+	Offset int32
+	Value  int64
 }
 
 // Loc is where a value is: in a register, in a slot of the frame, or nowhere, being rematerialised.

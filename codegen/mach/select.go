@@ -112,7 +112,7 @@ func (s *Selector) selectBlock(b *Block) {
 	for i := len(insts) - 1; i >= 0; i-- {
 		v := insts[i]
 		inst := &src.Insts[v]
-		if s.values[v].vreg == 0 && !hasEffect(inst) {
+		if vreg := s.values[v].vreg; vreg == 0 && !hasEffect(inst) || f.VRegs[vreg].Remat != ir.Invalid {
 			continue
 		}
 		s.site, s.epoch = inst.Site, s.values[v].epoch
@@ -209,20 +209,37 @@ func (s *Selector) firstReg(v ir.Value) VReg {
 		s.rules.Select(v, inst)
 		s.values[v].vreg = 0
 	case inst.Op.IsFloating():
-		s.Func.VRegs[vreg] = VRegInfo{inst.Type, inst.Op, inst.Aux}
+		s.Func.VRegs[vreg] = VRegInfo{inst.Type, inst.Op, 0, inst.Aux}
+	case inst.Op == ir.Add && s.isFixedAddress(inst.Args[0]):
+		if offset, ok := s.Const(inst.Args[1]); ok && offset > -maxOffset && offset < maxOffset {
+			base := s.Inst(inst.Args[0])
+			s.Func.VRegs[vreg] = VRegInfo{ir.I64, base.Op, int32(offset), base.Aux}
+		}
 	}
 	return vreg
+}
+
+// maxOffset bounds the offset of a rematerialised address, well within what relocations can add.
+const maxOffset = 1 << 15
+
+// isFixedAddress reports whether v is at a known distance from the code or the stack pointer.
+func (s *Selector) isFixedAddress(v ir.Value) bool {
+	inst := s.Inst(v)
+	return inst.Op == ir.SlotAddr ||
+		inst.Op == ir.Addr && s.Module.Symbols[inst.Aux].Kind != ir.ThreadLocal && !s.Module.Symbols[inst.Aux].IsForeign()
 }
 
 // NewReg returns a fresh register.
 func (s *Selector) NewReg(t ir.Type) VReg { return s.newReg(VRegInfo{Type: t}) }
 
 // ConstReg returns a register that holds a constant, given as ir.Const gives it.
-func (s *Selector) ConstReg(t ir.Type, bits int64) VReg { return s.newReg(VRegInfo{t, ir.Const, bits}) }
+func (s *Selector) ConstReg(t ir.Type, bits int64) VReg {
+	return s.newReg(VRegInfo{t, ir.Const, 0, bits})
+}
 
 // SlotReg returns a register that holds the address of a slot.
 func (s *Selector) SlotReg(slot SlotID) VReg {
-	return s.newReg(VRegInfo{ir.I64, ir.SlotAddr, int64(slot)})
+	return s.newReg(VRegInfo{ir.I64, ir.SlotAddr, 0, int64(slot)})
 }
 
 func (s *Selector) newReg(info VRegInfo) VReg {

@@ -69,7 +69,7 @@ func (a *Allocator) union(x, y mach.VReg) bool {
 		return true
 	}
 	left, right := a.vars[x].ranges, a.vars[y].ranges
-	if a.isRemat(x) || a.isRemat(y) || a.typeOf(x) != a.typeOf(y) || left.Len()+right.Len() > maxMergedRanges {
+	if a.isRemat(x) || a.isRemat(y) || !a.areAlike(x, y) || left.Len()+right.Len() > maxMergedRanges {
 		return false
 	}
 	ranges, first := a.ranges, len(a.ranges)
@@ -94,6 +94,11 @@ func (a *Allocator) union(x, y mach.VReg) bool {
 	x, y = min(x, y), max(x, y)
 	a.vars[x].ranges, a.vars[y].root = mach.Span{First: int32(first), End: int32(len(ranges))}, x
 	return true
+}
+
+// areAlike reports whether two values move by the same instructions.
+func (a *Allocator) areAlike(x, y mach.VReg) bool {
+	return a.typeOf(x) == a.typeOf(y) || a.typeOf(x).IsVector() && a.typeOf(y).IsVector()
 }
 
 // collectUses lists the operands of each variable in order, and renames them to its root.

@@ -79,7 +79,7 @@ func (e *emitter) loadAddress(dst operand, info *mach.VRegInfo) {
 	case e.routine.Module.Symbols[sym].IsForeign():
 		e.op2(opMOV, 8, dst, symbolic(kindGOT, sym, 0))
 	default:
-		e.op2(opLEA, 8, dst, symbolic(kindSymbol, sym, 0))
+		e.op2(opLEA, 8, dst, symbolic(kindSymbol, sym, info.Offset))
 	}
 }
 

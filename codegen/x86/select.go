@@ -154,7 +154,13 @@ func (s rules) Select(v ir.Value, inst *ir.Inst) {
 
 func (s rules) selectValue(v ir.Value, inst *ir.Inst) {
 	dst, a := s.LowReg(v), inst.Args[0]
+	if inst.Type.IsVector() && inst.Op != ir.Load && inst.Op != ir.Select {
+		s.selectVector(dst, inst)
+		return
+	}
 	switch inst.Op {
+	case ir.Half:
+		s.selectHalf(dst, inst)
 	case ir.ThreadBlock, ir.Addr:
 		s.unary(doUnary, opLEA, 8, dst, inMemory(s.addressOf(v, 0)))
 	case ir.Load:

@@ -16,7 +16,7 @@ func byPrecision(t ir.Type, single, double opcode) opcode {
 }
 
 // floatOps gives the instruction for an operation on each type that lives in a vector register.
-var floatOps = [ir.Sqrt + 1][ir.F64x2 + 1]opcode{
+var floatOps = [ir.Lt + 1][ir.F64x2 + 1]opcode{
 	ir.Add: {
 		ir.F32: opADDSS, ir.F64: opADDSD, ir.F32x4: opADDPS, ir.F64x2: opADDPD,
 		ir.I8x16: opPADDB, ir.I16x8: opPADDW, ir.I32x4: opPADDD, ir.I64x2: opPADDQ,
@@ -28,9 +28,15 @@ var floatOps = [ir.Sqrt + 1][ir.F64x2 + 1]opcode{
 	ir.Mul:  {ir.F32: opMULSS, ir.F64: opMULSD, ir.F32x4: opMULPS, ir.F64x2: opMULPD, ir.I16x8: opPMULLW},
 	ir.Div:  {ir.F32: opDIVSS, ir.F64: opDIVSD, ir.F32x4: opDIVPS, ir.F64x2: opDIVPD},
 	ir.Sqrt: {ir.F32: opSQRTSS, ir.F64: opSQRTSD, ir.F32x4: opSQRTPS, ir.F64x2: opSQRTPD},
-	ir.And:  {ir.I8x16: opPAND, ir.I16x8: opPAND, ir.I32x4: opPAND, ir.I64x2: opPAND},
-	ir.Or:   {ir.I8x16: opPOR, ir.I16x8: opPOR, ir.I32x4: opPOR, ir.I64x2: opPOR},
-	ir.Xor:  {ir.I8x16: opPXOR, ir.I16x8: opPXOR, ir.I32x4: opPXOR, ir.I64x2: opPXOR},
+	ir.Shl:  {ir.I16x8: opPSLLW, ir.I32x4: opPSLLD, ir.I64x2: opPSLLQ},
+	ir.Shr:  {ir.I16x8: opPSRLW, ir.I32x4: opPSRLD, ir.I64x2: opPSRLQ},
+	ir.Sar:  {ir.I16x8: opPSRAW, ir.I32x4: opPSRAD},
+	ir.Eq:   {ir.I8x16: opPCMPEQB, ir.I16x8: opPCMPEQW, ir.I32x4: opPCMPEQD},
+	// These test for greater, so they take their operands the other way round.
+	ir.Lt:  {ir.I8x16: opPCMPGTB, ir.I16x8: opPCMPGTW, ir.I32x4: opPCMPGTD},
+	ir.And: {ir.I8x16: opPAND, ir.I16x8: opPAND, ir.I32x4: opPAND, ir.I64x2: opPAND},
+	ir.Or:  {ir.I8x16: opPOR, ir.I16x8: opPOR, ir.I32x4: opPOR, ir.I64x2: opPOR},
+	ir.Xor: {ir.I8x16: opPXOR, ir.I16x8: opPXOR, ir.I32x4: opPXOR, ir.I64x2: opPXOR},
 }
 
 // floatSource folds only scalar loads, since a vector in memory would have to be aligned.
@@ -83,28 +89,6 @@ func (s rules) selectConversion(dst mach.VReg, inst *ir.Inst) {
 		if from == ir.F32 || inst.Type == ir.F32 {
 			op, size = opMOVD, 4
 		}
-		s.start(doUnary, op, size, dst)
-		s.Add(roleB, src, 0)
+		s.transport(op, size, dst, src)
 	}
-}
-
-// splatByte returns a vector with the low byte of v in every lane.
-func (s rules) splatByte(v ir.Value) mach.VReg {
-	if n, ok := s.Const(v); ok {
-		return s.ConstReg(ir.I8x16, int64(uint64(uint8(n))*0x0101010101010101))
-	}
-	word, spread, low, all := s.NewReg(ir.I64), s.NewReg(ir.I64), s.NewReg(ir.I8x16), s.NewReg(ir.I8x16)
-	s.extend(word, ir.MemU8, s.regOrMemory(v, 1))
-	s.withImm(opIMUL, 4, spread, inReg(word), 0x01010101)
-	s.unary(doUnary, opMOVD, 4, low, inReg(spread))
-	s.withImm(opPSHUFD, 0, all, inReg(low), 0)
-	return all
-}
-
-func (s rules) selectMatchBytes(dst mach.VReg, inst *ir.Inst) {
-	wanted, bytes, equal := s.splatByte(inst.Args[1]), s.NewReg(ir.I8x16), s.NewReg(ir.I8x16)
-	s.load(bytes, ir.I8x16, ir.MemFull, s.addressOf(inst.Args[0], 0))
-	s.binary(opPCMPEQB, 0, equal, bytes, inReg(wanted), true, mach.Memory)
-	s.start(doUnary, opPMOVMSKB, 4, dst)
-	s.Add(roleB, equal, 0)
 }
