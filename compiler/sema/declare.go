@@ -85,6 +85,9 @@ func (d *declarer) HandleRoutineDecl(n *ast.RoutineDecl) {
 	}
 	// The name is as visible as its most visible overload.
 	sym.visibility = min(sym.visibility, d.visibility)
+	for _, group := range n.Signature.Params {
+		d.addChoices(sym, group.Type)
+	}
 	sym.headings = append(sym.headings, heading{n, d.visibility, d.static || n.Static || n.Kind == ast.KindOperator})
 }
 

@@ -97,6 +97,9 @@ func (x *context) classMember(span source.Span, s *structure, class ast.Value, i
 		return class
 	}
 	sym, formats := x.visibleMember(s, id.Name), false
+	if sym == nil {
+		sym = x.visibleMember(s, operatorName(id.Name.String()))
+	}
 	if sym == nil && id.Name.Key() == createFmtName && is[*types.Class](s.typ) {
 		sym, formats = x.visibleMember(s, createName), true
 	}
