@@ -95,6 +95,9 @@ func (c *checker) checkDefinition(fn *function, n *ast.RoutineDecl) {
 		// The body's own heading names the parameters, and says which are const.
 		if sig = x.signature(n.Signature); !r.Sig.Matches(sig) {
 			x.reportDisagreement(r, n)
+			if len(sig.Params) < len(r.Sig.Params) {
+				sig = r.Sig // the body may well use the names that it left out
+			}
 		}
 		x.noteRoutine(n.Name, r)
 	}
