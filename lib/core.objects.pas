@@ -17,6 +17,9 @@ type
   TMethodEntry = record
     Name, Address: Pointer;
     Attributes: PAttributeEntry;
+    // A string, or nil, with a letter for each parameter: i (an ordinal that fits an Integer), I (any
+    // other), b, s or ? (anything else). A function has one more ?.
+    Signature: Pointer;
   end;
 
   PInterfaceEntry = ^TInterfaceEntry;

@@ -14,6 +14,7 @@ import (
 	"blaise/compiler/diag"
 	"blaise/compiler/iface"
 	"blaise/compiler/ir"
+	"blaise/compiler/lower"
 	"blaise/compiler/opt"
 	"blaise/compiler/sema"
 )
@@ -194,11 +195,7 @@ func (p *program) lowerUnit(u *unit, importer *iface.Importer, phase *string) *i
 		return nil
 	}
 	*phase = "lowering"
-	// module := lower.Module(checkedUnit, lower.Options{NoChecks: p.NoChecks, Debug: p.DebugInfo, Inline: !p.NoOptimise && p.stage != checked}, &diags)
-	module := ir.NewModule(checkedUnit.Module.Name.Name.String())
-	if p.stage != checked {
-		diags.Errorf(nowhere, "this compiler has no lowering yet, and can only check")
-	}
+	module := lower.Module(checkedUnit, lower.Options{NoChecks: p.NoChecks, Debug: p.DebugInfo, Inline: !p.NoOptimise && p.stage != checked}, &diags)
 	if p.lacksImport(u, importer) || diags.ErrorCount() > 0 {
 		return nil
 	}

@@ -1,0 +1,166 @@
+package lower
+
+import (
+	"fmt"
+	"strings"
+
+	"blaise/compiler/ir"
+	"blaise/compiler/types"
+)
+
+// hook is a routine of the runtime that compiled code calls. Its declaration in lib is the contract.
+type hook uint8
+
+const (
+	noHook hook = iota
+
+	newArray
+	dropArray
+	setArrayLength
+	copyArray
+	concatArrays
+	insertElements
+	deleteElements
+
+	moveBytes
+	fillBytes
+	bytesEqual
+	hashString
+	hashInt
+
+	writeString
+	writePChar
+	writeInt
+	writeUInt
+	writeBoolean
+	writeDouble
+	writeSingle
+	writeLine
+	readString
+	readInt
+	readDouble
+	skipLine
+	flushForC
+
+	beginRaise
+	resume
+	takeException
+	endHandler
+	noteFrame
+	handledException
+	raiseIndexError
+	raiseNilError
+	raiseDivByZero
+	raiseInvalidCast
+	raiseFloatRange
+	raiseAssertion
+	raiseAbstractError
+
+	allocateZeroed
+	freeRaw
+
+	newObject
+	newInstance
+	dropObject
+	dropElements
+	isInstance
+	classInherits
+	findInterface
+	nameOfClass
+
+	enterEntry
+	leaveEntry
+	atThreadExit
+
+	stringFromPChar
+	stringFromByte
+	dropString
+	concat2
+	concat
+	appendString
+	appendAll
+	appendByte
+	stringsEqual
+	compareStrings
+	unshare
+	setStringLength
+	copyString
+	deleteString
+	insertString
+	decodeCodePoint
+
+	weakCell
+	weakTarget
+	dropWeakCell
+
+	hookCount
+)
+
+// hookNames gives the unit, less its "Core.", and the name of each hook.
+var hookNames = [hookCount]string{
+	newArray: "Arrays.NewArray", dropArray: "Arrays.DropArray", setArrayLength: "Arrays.SetArrayLength",
+	copyArray: "Arrays.CopyArray", concatArrays: "Arrays.ConcatArrays",
+	insertElements: "Arrays.InsertElements", deleteElements: "Arrays.DeleteElements",
+
+	moveBytes: "Bytes.MoveBytes", fillBytes: "Bytes.FillBytes", bytesEqual: "Bytes.BytesEqual",
+	hashString: "Bytes.HashString", hashInt: "Bytes.HashInt",
+
+	writeString: "Console.WriteString", writePChar: "Console.WritePChar", writeInt: "Console.WriteInt",
+	writeUInt: "Console.WriteUInt", writeBoolean: "Console.WriteBoolean", writeDouble: "Console.WriteDouble",
+	writeSingle: "Console.WriteSingle", writeLine: "Console.WriteLine", readString: "Console.ReadString",
+	readInt: "Console.ReadInt", readDouble: "Console.ReadDouble", skipLine: "Console.SkipLine",
+	flushForC: "Console.FlushForC",
+
+	beginRaise: "Errors.BeginRaise", resume: "Errors.Resume", takeException: "Errors.TakeException",
+	endHandler: "Errors.EndHandler", noteFrame: "Errors.NoteFrame", handledException: "Errors.HandledException",
+	raiseIndexError: "Errors.RaiseIndexError", raiseNilError: "Errors.RaiseNilError",
+	raiseDivByZero: "Errors.RaiseDivByZero", raiseInvalidCast: "Errors.RaiseInvalidCast",
+	raiseFloatRange: "Errors.RaiseFloatRange", raiseAssertion: "Errors.RaiseAssertion",
+	raiseAbstractError: "Errors.RaiseAbstractError",
+
+	allocateZeroed: "Memory.AllocateZeroed", freeRaw: "Memory.FreeRaw",
+
+	newObject: "Objects.NewObject", newInstance: "Objects.NewInstance", dropObject: "Objects.DropObject",
+	dropElements: "Objects.DropElements", isInstance: "Objects.IsInstance", classInherits: "Objects.ClassInherits",
+	findInterface: "Objects.FindInterface", nameOfClass: "Objects.NameOfClass",
+
+	enterEntry: "Start.EnterEntry", leaveEntry: "Start.LeaveEntry", atThreadExit: "Threads.AtThreadExit",
+
+	stringFromPChar: "Strings.StringFromPChar", stringFromByte: "Strings.StringFromByte",
+	dropString: "Strings.DropString", concat2: "Strings.Concat2", concat: "Strings.Concat",
+	appendString: "Strings.Append", appendAll: "Strings.AppendAll", appendByte: "Strings.AppendByte",
+	stringsEqual: "Strings.StringsEqual", compareStrings: "Strings.CompareStrings", unshare: "Strings.Unshare",
+	setStringLength: "Strings.SetStringLength", copyString: "Strings.CopyString",
+	deleteString: "Strings.DeleteString", insertString: "Strings.InsertString",
+	decodeCodePoint: "Strings.DecodeCodePoint",
+
+	weakCell: "Weak.WeakCell", weakTarget: "Weak.WeakTarget", dropWeakCell: "Weak.DropWeakCell",
+}
+
+func (l *lowerer) runtimeRoutine(h hook) *types.Routine {
+	unit, name, _ := strings.Cut(hookNames[h], ".")
+	r := l.unit.Runtime("Core."+unit, name)
+	if r == nil {
+		panic(fmt.Sprintf("the runtime has no Core.%s", hookNames[h]))
+	}
+	return r
+}
+
+func (l *lowerer) hookRoutine(h hook) *routine {
+	if l.hooks[h] == nil {
+		l.hooks[h] = l.routine(l.runtimeRoutine(h))
+	}
+	return l.hooks[h]
+}
+
+// hook calls a hook with its flattened arguments, and returns its result.
+func (f *function) hook(h hook, args ...ir.Value) ir.Value {
+	r := f.hookRoutine(h)
+	f.wantBody(r)
+	return f.emitCall(f.direct(r), args...)
+}
+
+// isRuntime reports whether a link name is that of a System or Core unit, or of something in one.
+func isRuntime(linkName string) bool {
+	return linkName == "System" || strings.HasPrefix(linkName, "System.") || strings.HasPrefix(linkName, "Core.")
+}
