@@ -121,7 +121,7 @@ func (f *finder) find(name source.Name) (place, bool) {
 	}
 	inLibrary, found := findInLibrary(key)
 	// Other compilers leave objects that are named after their own library's units.
-	if path, ok := f.search(name, objectSuffix); ok && !(found && isForeignObject(path)) {
+	if path, ok := f.search(name, objectSuffix); ok && (!found || !isForeignObject(path)) {
 		return place{fromObject, path}, true
 	}
 	return inLibrary, found

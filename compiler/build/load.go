@@ -181,7 +181,7 @@ func (p *program) readSource(u *unit) (err error) {
 		return nil
 	}
 	u.key = p.keyOf(u, encoded)
-	if !p.fetch(u) && !(p.mustCompile(u) && p.stage == encoded) {
+	if !p.fetch(u) && (p.stage != encoded || !p.mustCompile(u)) {
 		u.key = p.keyOf(u, checked)
 		p.fetch(u)
 	}

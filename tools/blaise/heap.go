@@ -14,7 +14,7 @@ const (
 )
 
 // ballast is never touched, so it takes no memory, but the collector counts it as live.
-var ballast []byte
+var ballast []byte //nolint:unused // Being reachable is its use.
 
 // tuneHeap suits Go's heap to a process that allocates quickly and exits soon, unless GOGC is set.
 // By default a third of a build's time goes to page faults, and as much to collecting a small heap.

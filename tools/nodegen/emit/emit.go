@@ -106,7 +106,6 @@ func fieldType(f *schema.Field) *jen.Statement {
 	return typeOf(f.Type)
 }
 
-func nodeType() *jen.Statement { return jen.Qual(astPackage, "Node") }
 func spanType() *jen.Statement { return jen.Qual(sourcePackage, "Span") }
 
 // local spells a name for a parameter or an unexported member, clear of Go's and the generator's own.

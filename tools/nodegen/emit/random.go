@@ -53,7 +53,9 @@ func random(f *jen.File, s *schema.Schema) {
 }
 
 func randomFamily(f *jen.File, family *schema.Family) {
-	create := func(n *schema.Node) jen.Code { return jen.Return(jen.Id("g").Dot("New" + n.Name).Call(jen.Id("depth"))) }
+	create := func(n *schema.Node) jen.Code {
+		return jen.Return(jen.Id("g").Dot("New" + n.Name).Call(jen.Id("depth")))
+	}
 	smallest := slices.MinFunc(family.Nodes, func(a, b *schema.Node) int { return a.Height - b.Height })
 	comment(f.Group, "New"+family.Name+" makes any "+family.Name+".")
 	method(f, "g", "Generator", "New"+family.Name).Params(jen.Id("depth").Int()).Add(typeOf(family)).Block(
