@@ -1,32 +1,17 @@
 package main
 
-import (
-	"os"
-	"runtime"
-	"runtime/debug"
-)
+import "os"
 
-const (
-	// ballastSize lets the heap reach about twice that before its first collection.
-	ballastSize = 80 << 20
-	// hugeHeapSize is how much of the heap is asked to be in huge pages.
-	hugeHeapSize = 256 << 20
-)
+// ballastSize lets the heap reach about that size before its first collection. A larger one only
+// trades collections for page faults.
+const ballastSize = 64 << 20
 
 // ballast is never touched, so it takes no memory, but the collector counts it as live.
 var ballast []byte //nolint:unused // Being reachable is its use.
 
-// tuneHeap suits Go's heap to a process that allocates quickly and exits soon, unless GOGC is set.
-// By default a third of a build's time goes to page faults, and as much to collecting a small heap.
+// tuneHeap spares a short-lived process the many collections of a small heap, unless GOGC is set.
 func tuneHeap() {
-	if os.Getenv("GOGC") != "" {
-		return
+	if os.Getenv("GOGC") == "" {
+		ballast = make([]byte, ballastSize)
 	}
-	percent := debug.SetGCPercent(-1)
-	// Go has no setting for huge pages, but the advice on a block outlasts it, and what is
-	// allocated next takes its place.
-	adviseHugePages(make([]byte, hugeHeapSize))
-	ballast = make([]byte, ballastSize)
-	runtime.GC()
-	debug.SetGCPercent(percent)
 }

@@ -22,5 +22,3 @@ func become(executable []byte, args []string) error {
 	}
 	return syscall.Exec(fmt.Sprint("/proc/self/fd/", fd), args, os.Environ())
 }
-
-func adviseHugePages(memory []byte) { _ = unix.Madvise(memory, unix.MADV_HUGEPAGE) }

@@ -5,5 +5,3 @@ package main
 import "errors"
 
 func become([]byte, []string) error { return errors.New("the programs that Blaise makes need Linux") }
-
-func adviseHugePages([]byte) {}
