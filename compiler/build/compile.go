@@ -24,10 +24,12 @@ var targets = map[obj.Arch]native.Target{obj.X86: x86.Target}
 // mustCompile reports whether the product needs more of a unit than its interface.
 func (p *program) mustCompile(u *unit) bool {
 	if p.product == Object {
-		return u.origin == fromSource && u == p.main
+		return u == p.main
 	}
 	return p.links() || u.origin == fromSource
 }
+
+func (p *program) exportsToC(u *unit) bool { return p.product == CObject && u == p.main }
 
 // compileAll compiles the units whose objects are missing or stale, largest first.
 func (p *program) compileAll() {
@@ -195,7 +197,9 @@ func (p *program) lowerUnit(u *unit, importer *iface.Importer, phase *string) *i
 		return nil
 	}
 	*phase = "lowering"
-	module := lower.Module(checkedUnit, lower.Options{NoChecks: p.NoChecks, Debug: p.DebugInfo, Inline: !p.NoOptimise && p.stage != checked}, &diags)
+	module := lower.Module(checkedUnit, lower.Options{
+		NoChecks: p.NoChecks, Debug: p.DebugInfo, Inline: !p.NoOptimise && p.stage != checked, ExportToC: p.exportsToC(u),
+	}, &diags)
 	if p.lacksImport(u, importer) || diags.ErrorCount() > 0 {
 		return nil
 	}

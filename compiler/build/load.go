@@ -28,8 +28,8 @@ func (p *program) loadSource(path string) {
 	for _, folder := range slices.Concat([]string{filepath.Dir(path)}, p.UnitPaths) {
 		p.finder.addFolder(folder)
 	}
-	p.startRuntime()
 	p.main, _ = p.add(place{fromSource, path})
+	p.startRuntime()
 	if p.load(p.main); p.main.File != nil {
 		p.finder.known = map[string]place{}
 		if !p.main.Heading.IsProgram {
@@ -176,6 +176,7 @@ func (p *program) readSource(u *unit) (err error) {
 		if u.text, err = u.read(u.path); err != nil {
 			return err
 		}
+		u.sum = sha256.Sum256(u.text)
 	}
 	if p.stage == parsed || p.mustCompile(u) && p.stage == finished {
 		return nil

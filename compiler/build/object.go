@@ -53,8 +53,8 @@ func (p *program) keyOf(u *unit, reached stage) cache.Key {
 		}
 	}
 	h := sha256.New()
-	fmt.Fprintf(h, "%s %s %d %v %d %q %q\n", Version(), p.Arch, reached, p.Flags, u.origin, name, defines)
-	h.Write(u.text)
+	fmt.Fprintf(h, "%s %s %d %v %t %d %q %q\n", Version(), p.Arch, reached, p.Flags, p.exportsToC(u), u.origin, name, defines)
+	h.Write(u.sum[:])
 	return cache.Key(h.Sum(nil))
 }
 

@@ -2,6 +2,7 @@ package build
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"runtime"
 	"slices"
 	"strings"
@@ -73,7 +74,9 @@ type unit struct {
 	uses []use
 
 	text []byte
-	key  cache.Key
+	// sum is the hash of a user's source, and key that of the cache entry last looked for.
+	sum [sha256.Size]byte
+	key cache.Key
 	// tree is nil until the source is parsed, and again once it is compiled.
 	tree *ast.Module
 	// includes lists the other files that the source reads.
