@@ -1,0 +1,4 @@
+program Mistake;
+var S: AnsiString;
+begin
+end.

@@ -1,0 +1,9 @@
+program Mistake;
+type TChild = class
+  constructor Create();
+  begin
+    inherited;
+  end;
+end;
+begin
+end.

@@ -1,0 +1,5 @@
+program Mistake;
+procedure Greet(); begin end;
+begin
+  Greet;
+end.

@@ -1,0 +1,5 @@
+program Mistake;
+var C: Char;
+begin
+  C := 65
+end.

@@ -1,0 +1,5 @@
+program Mistake;
+var O: TObject;
+begin
+  O.Create()
+end.

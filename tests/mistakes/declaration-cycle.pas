@@ -1,0 +1,6 @@
+program Mistake;
+const
+  Width = Height;
+  Height = Width;
+begin
+end.

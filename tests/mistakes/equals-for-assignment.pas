@@ -1,0 +1,5 @@
+program Mistake;
+var N: Integer;
+begin
+  N = 1
+end.

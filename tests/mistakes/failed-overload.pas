@@ -1,0 +1,6 @@
+program Mistake;
+procedure Show(N: Integer); overload; begin end;
+procedure Show(S: string); overload; begin end;
+begin
+  Show(2.5)
+end.

@@ -1,0 +1,5 @@
+program Mistake;
+var A: array[0..3] of Byte;
+begin
+  FillChar(A, SizeOf(A), 0)
+end.

@@ -1,0 +1,5 @@
+program Mistake;
+var O: TObject;
+begin
+  FreeAndNil(O)
+end.

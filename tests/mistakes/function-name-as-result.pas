@@ -1,0 +1,7 @@
+program Mistake;
+function Twice(N: Integer): Integer;
+begin
+  Twice := 2 * N
+end;
+begin
+end.

@@ -1,0 +1,4 @@
+program Mistake;
+begin
+  goto Done
+end.

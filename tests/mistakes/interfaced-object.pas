@@ -1,0 +1,6 @@
+program Mistake;
+type
+  IShow = interface end;
+  TShow = class(TInterfacedObject, IShow) end;
+begin
+end.

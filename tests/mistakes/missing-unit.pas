@@ -1,0 +1,5 @@
+program Mistake;
+var L: TStringList;
+begin
+  WriteLn(Max(1, 2))
+end.

@@ -1,0 +1,5 @@
+program Mistake;
+var Count: Integer;
+begin
+  Cuont := 1
+end.
