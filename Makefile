@@ -1,3 +1,24 @@
+.PHONY: build test lint generate bench
+
+build:
+	go build -o blaise ./tools/blaise
+
+test:
+	go test ./...
+
+lint:
+	go build ./...
+	go vet ./...
+	golangci-lint run
+
+# Regenerates all that comes from nodes.yaml, and the library's reference pages.
+generate:
+	go generate ./...
+
+# Needs fpc, gcc, python3 and GNU time. For one table only, pass BENCH='-only programs' or '-only compiler'.
+bench:
+	go run ./tools/bench $(BENCH)
+
 ANTLR ?= antlr4
 
 # Regenerates the parser with ANTLR 4.13.2, which only an edit under grammar/ needs. The sed
