@@ -74,7 +74,7 @@ function ReallocateRaw(Memory: Pointer; Size: Int): Pointer;
 implementation
 
 uses
-  Core.Intrinsics, Core.Bytes, Core.Errors;
+  Core.Bytes, Core.Errors;
 
 const
   LargeHeader = ChunkHeader + 16;

@@ -162,10 +162,10 @@ var
   I: Int;
   Folder: string;
 begin
-  for I := 1 to Length(Path) do
-    if (I = Length(Path)) or (Path[I] = '/') then
+  for I := 0 to High(Path) do
+    if (I = High(Path)) or (Path[I] = '/') then
     begin
-      Folder := Copy(Path, 0, I);
+      Folder := Copy(Path, 0, I + 1);
       Syscall(SysMkdirAt, AtCurrentDir, KernelPath(Folder), &777);
     end;
   Result := DirectoryExists(Path);

@@ -105,8 +105,8 @@ func (s setup) compile(t *testing.T, path string, product build.Product, options
 	return result
 }
 
-// expect runs an executable in an empty folder, and compares what it does with the case.
-func (s setup) expect(t *testing.T, c testCase, executable []byte) {
+// run runs an executable in an empty folder.
+func (s setup) run(t *testing.T, executable, input []byte) (state *os.ProcessState, output, errors []byte) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "case")
 	// A child that is forked meanwhile would keep the file open for writing, and so unable to run.
@@ -122,14 +122,21 @@ func (s setup) expect(t *testing.T, c testCase, executable []byte) {
 	words := slices.Concat(s.emulator(), []string{path})
 	command := exec.CommandContext(ctx, words[0], words[1:]...)
 	var stdout, stderr limitedBuffer
-	command.Dir, command.Stdin, command.Stdout, command.Stderr = filepath.Dir(path), bytes.NewReader(c.sidecar(".in")), &stdout, &stderr
+	command.Dir, command.Stdin, command.Stdout, command.Stderr = filepath.Dir(path), bytes.NewReader(input), &stdout, &stderr
 	if err := command.Run(); command.ProcessState == nil {
 		t.Fatal(err)
 	}
-	if command.ProcessState.ExitCode() != c.status() {
-		t.Errorf("%s: %s, want status %d; standard error:\n%.2000s", c.path, command.ProcessState, c.status(), stderr.data)
+	return command.ProcessState, stdout.data, stderr.data
+}
+
+// expect compares what an executable does with the case.
+func (s setup) expect(t *testing.T, c testCase, executable []byte) {
+	t.Helper()
+	state, stdout, stderr := s.run(t, executable, c.sidecar(".in"))
+	if state.ExitCode() != c.status() {
+		t.Errorf("%s: %s, want status %d; standard error:\n%.2000s", c.path, state, c.status(), stderr)
 	}
-	if diff := cmp.Diff(string(c.sidecar(".out")), string(stdout.data)); diff != "" {
+	if diff := cmp.Diff(string(c.sidecar(".out")), string(stdout)); diff != "" {
 		t.Errorf("%s: wrong output (-want +got):\n%.2000s", c.path, diff)
 	}
 }
