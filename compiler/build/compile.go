@@ -88,7 +88,8 @@ func (p *program) findStale() (stale []*unit) {
 func (p *program) unmetNeed(o *object) string {
 	for i := range o.needs {
 		need := &o.needs[i]
-		if used := p.byLinkName[need.LinkName]; used == nil || !need.IsMetBy(&used.Unit) {
+		// The library changes only with the compiler.
+		if used := p.byLinkName[need.LinkName]; used == nil || used.origin != fromLibrary && !need.IsMetBy(&used.Unit) {
 			return need.LinkName[strings.Index(need.LinkName, ":")+1:]
 		}
 	}
@@ -208,8 +209,12 @@ func (p *program) lowerUnit(u *unit, importer *iface.Importer, phase *string) *i
 
 func (p *program) config(u *unit, importer *iface.Importer) sema.Config {
 	config := sema.Config{Self: importer.Import(&u.Unit)}
+	for _, used := range slices.Concat(u.Public, u.Private) {
+		importer.Use(used)
+	}
 	for _, used := range p.runtime {
 		if used.File != nil && isPrelude(used.Name().Key().String()) {
+			importer.Use(&used.Unit)
 			config.Prelude = append(config.Prelude, importer.Import(&used.Unit))
 		}
 	}

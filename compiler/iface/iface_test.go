@@ -118,7 +118,9 @@ func TestImporterDependsOnlyOnWhatItAskedFor(t *testing.T) {
 		u.Bodies(source.Intern("TPoint"), source.Intern("Twice"))
 	}
 	var importer Importer
-	ask(importer.Import(open(t, sample)))
+	original := open(t, sample)
+	importer.Use(original)
+	ask(importer.Import(original))
 	need := importer.Needs()[0]
 	for _, c := range []struct {
 		old, replacement string

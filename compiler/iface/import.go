@@ -41,12 +41,24 @@ func (im *Importer) Import(u *Unit) sema.Import {
 	if u == nil {
 		return nil
 	}
+	return im.view(u)
+}
+
+// Use makes the compilation depend on all of a unit's interface. Of any other unit it depends only
+// on the names that it looks up.
+func (im *Importer) Use(u *Unit) {
+	if u != nil {
+		im.view(u).parts |= interfacePart
+	}
+}
+
+func (im *Importer) view(u *Unit) *view {
 	v := im.views[u]
 	if v == nil {
 		if im.views == nil {
 			im.views = map[*Unit]*view{}
 		}
-		v = &view{importer: im, unit: u}
+		v = &view{importer: im, unit: u, asked: map[key]bool{}}
 		im.views[u] = v
 	}
 	return v
@@ -99,12 +111,7 @@ func (v *view) Bodies(owner, name source.Name) []*ast.RoutineDecl {
 }
 
 func find[D ast.Decl](v *view, k key) []D {
-	switch {
-	case k.space == publicSpace:
-		v.parts |= interfacePart
-	case v.asked == nil:
-		v.asked = map[key]bool{k: true}
-	default:
+	if k.space != publicSpace || v.parts&interfacePart == 0 {
 		v.asked[k] = true
 	}
 	c := v.unit.catalogue()
