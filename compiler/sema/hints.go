@@ -67,7 +67,7 @@ func (x *context) suggestion(name source.Name, candidates func() []string) strin
 }
 
 func (x *context) undeclared(id *ast.Ident) {
-	if id.Name.IsZero() || x.scope.module.incomplete && x.diags.ErrorCount() > 0 {
+	if id.Name.IsZero() || x.scope.module.incomplete {
 		return
 	}
 	for around := x.scope.within; around != nil; around = around.context.scope.parent.within {
