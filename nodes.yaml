@@ -354,6 +354,20 @@ nodes:
       - {name: Then, type: Stmt, optional: true, doc: What runs if it holds.}
       - {name: Else, type: Stmt, optional: true, doc: What runs otherwise.}
       - {name: Test, type: Value, derived: true, doc: The checked condition.}
+  - name: WhenStmt
+    family: Stmt
+    doc: A choice by guards, which are tried in order until one holds.
+    sample: "when X > 0: Up(); X < 0: Down() else Stay() end"
+    fields:
+      - {name: Arms, type: WhenArm, repeated: true, doc: The arms.}
+      - {name: Else, type: BlockStmt, optional: true, doc: What runs if no guard holds.}
+  - name: WhenArm
+    doc: One arm of a when statement.
+    sample: "X > 0: Up()"
+    fields:
+      - {name: Guard, type: Expr, doc: The condition.}
+      - {name: Body, type: Stmt, optional: true, doc: What runs if it is the first to hold.}
+      - {name: Test, type: Value, derived: true, doc: The checked condition.}
   - name: CaseStmt
     family: Stmt
     doc: A choice by an ordinal or a string. The first matching label wins.

@@ -177,10 +177,11 @@ statements : statement {p.SeparateStatements()} (';' statement {p.SeparateStatem
 
 // An empty statement leaves a nil part. BeforeStatement lists the contextual words that start one.
 statement
-    : {p.BeforeStatement(token.MATCH, token.WITH, token.GOTO)}
+    : {p.BeforeStatement(token.MATCH, token.WHEN, token.WITH, token.GOTO)}
       ( operand ((arithmetic | comparison) operand)* {p.YieldOperations()} (':=' expression)? {p.YieldSimpleStatement()}
       | block
       | ifStatement
+      | whenStatement
       | caseStatement
       | matchStatement
       | forStatement
@@ -203,6 +204,12 @@ ifStatement
     : 'if' expression 'then' statement {p.BeforeElse()} (ELSE_BEFORE_IF elseIf {p.BeforeElse()})* ('else' statement)? DONE {p.YieldIf()} ;
 
 elseIf : 'if' expression 'then' statement {p.Yield(p.NewIfStmt(p.Span(), one[ast.Expr](p), one[ast.Stmt](p), nil))} ;
+
+whenStatement
+    : 'when' whenArm? {p.Separate(token.COLON)} (';' whenArm? {p.Separate(token.COLON)})* ('else' statements)? 'end'
+          {p.Yield(p.NewWhenStmt(p.Span(), many[*ast.WhenArm](p), one[*ast.BlockStmt](p)))} ;
+
+whenArm : expression ':' statement {p.Yield(p.NewWhenArm(p.Span(), one[ast.Expr](p), one[ast.Stmt](p)))} ;
 
 caseStatement
     : 'case' selector 'of' caseArm? {p.Separate(token.COLON)} (';' caseArm? {p.Separate(token.COLON)})* ('else' statements)? 'end'

@@ -49,3 +49,4 @@ PUBLIC: 'public';           PUBLISHED: 'published';     READ: 'read';           
 STATIC: 'static';           STRICT: 'strict';           VARIANT: 'variant';         WEAK: 'weak';
 WRITE: 'write';             GOTO: 'goto';               WITH: 'with';
 MATCH: 'match';
+WHEN: 'when';

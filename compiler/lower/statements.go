@@ -80,6 +80,18 @@ func (f *function) HandleIfStmt(n *ast.IfStmt) {
 	f.fallInto(done)
 }
 
+func (f *function) HandleWhenStmt(n *ast.WhenStmt) {
+	done := f.b.NewBlock()
+	for _, arm := range n.Arms {
+		f.at(arm.Span())
+		f.guardedBy(arm.Test, arm.Body, done)
+	}
+	if n.Else != nil {
+		f.statement(n.Else)
+	}
+	f.fallInto(done)
+}
+
 func (f *function) HandleExitStmt(n *ast.ExitStmt) {
 	if n.Effect != nil {
 		f.effect(n.Effect)

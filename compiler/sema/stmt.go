@@ -147,6 +147,14 @@ func (x *context) HandleIfStmt(n *ast.IfStmt) {
 	x.branch(n.Else)
 }
 
+func (x *context) HandleWhenStmt(n *ast.WhenStmt) {
+	for _, arm := range n.Arms {
+		arm.Test = x.condition(arm.Guard)
+		x.branch(arm.Body)
+	}
+	x.optionalBlock(n.Else)
+}
+
 func (x *context) HandleCaseStmt(n *ast.CaseStmt) {
 	n.Subject = x.valueOf(x.expr(n.Selector), isSelectable, "an ordinal or a string to select on")
 	type label struct{ low, high types.Constant }

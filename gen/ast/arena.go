@@ -47,6 +47,8 @@ type Arena struct {
 	callStmt        slab.Slab[CallStmt]
 	varStmt         slab.Slab[VarStmt]
 	ifStmt          slab.Slab[IfStmt]
+	whenStmt        slab.Slab[WhenStmt]
+	whenArm         slab.Slab[WhenArm]
 	caseStmt        slab.Slab[CaseStmt]
 	caseArm         slab.Slab[CaseArm]
 	matchStmt       slab.Slab[MatchStmt]
@@ -466,6 +468,24 @@ func (a *Arena) NewIfStmt(span source.Span, cond Expr, then Stmt, else_ Stmt) *I
 	n.Cond = cond
 	n.Then = then
 	n.Else = else_
+	return n
+}
+
+// NewWhenStmt allocates one WhenStmt.
+func (a *Arena) NewWhenStmt(span source.Span, arms []*WhenArm, else_ *BlockStmt) *WhenStmt {
+	n := a.whenStmt.New()
+	n.span = span
+	n.Arms = arms
+	n.Else = else_
+	return n
+}
+
+// NewWhenArm allocates one WhenArm.
+func (a *Arena) NewWhenArm(span source.Span, guard Expr, body Stmt) *WhenArm {
+	n := a.whenArm.New()
+	n.span = span
+	n.Guard = guard
+	n.Body = body
 	return n
 }
 

@@ -84,6 +84,10 @@ func (a *Arena) cloneNode(n Node) Node {
 		return a.cloneVarStmt(n)
 	case *IfStmt:
 		return a.cloneIfStmt(n)
+	case *WhenStmt:
+		return a.cloneWhenStmt(n)
+	case *WhenArm:
+		return a.cloneWhenArm(n)
 	case *CaseStmt:
 		return a.cloneCaseStmt(n)
 	case *CaseArm:
@@ -232,6 +236,8 @@ func (a *Arena) cloneStmt(n Stmt) Stmt {
 		return a.cloneVarStmt(n)
 	case *IfStmt:
 		return a.cloneIfStmt(n)
+	case *WhenStmt:
+		return a.cloneWhenStmt(n)
 	case *CaseStmt:
 		return a.cloneCaseStmt(n)
 	case *MatchStmt:
@@ -871,6 +877,33 @@ func (a *Arena) cloneIfStmt(from *IfStmt) *IfStmt {
 	n.Cond = a.cloneExpr(from.Cond)
 	n.Then = a.cloneStmt(from.Then)
 	n.Else = a.cloneStmt(from.Else)
+	return n
+}
+
+func (a *Arena) cloneWhenStmt(from *WhenStmt) *WhenStmt {
+	if from == nil {
+		return nil
+	}
+	n := a.whenStmt.New()
+	n.span = from.span
+	if count := len(from.Arms); count > 0 {
+		n.Arms = make([]*WhenArm, count)
+		for i := range count {
+			n.Arms[i] = a.cloneWhenArm(from.Arms[i])
+		}
+	}
+	n.Else = a.cloneBlockStmt(from.Else)
+	return n
+}
+
+func (a *Arena) cloneWhenArm(from *WhenArm) *WhenArm {
+	if from == nil {
+		return nil
+	}
+	n := a.whenArm.New()
+	n.span = from.span
+	n.Guard = a.cloneExpr(from.Guard)
+	n.Body = a.cloneStmt(from.Body)
 	return n
 }
 

@@ -376,6 +376,24 @@ func Dump(w *outline.Writer, label string, n Node) {
 		Dump(w, "Then", n.Then)
 		Dump(w, "Else", n.Else)
 		w.Close()
+	case *WhenStmt:
+		if n == nil {
+			return
+		}
+		w.Open(label, "WhenStmt", n.span)
+		for _, item := range n.Arms {
+			Dump(w, "Arms", item)
+		}
+		Dump(w, "Else", n.Else)
+		w.Close()
+	case *WhenArm:
+		if n == nil {
+			return
+		}
+		w.Open(label, "WhenArm", n.span)
+		Dump(w, "Guard", n.Guard)
+		Dump(w, "Body", n.Body)
+		w.Close()
 	case *CaseStmt:
 		if n == nil {
 			return

@@ -379,6 +379,24 @@ func Equal(n, other Node) bool {
 			Equal(n.Cond, o.Cond) &&
 			Equal(n.Then, o.Then) &&
 			Equal(n.Else, o.Else)
+	case *WhenStmt:
+		o, ok := other.(*WhenStmt)
+		if !ok || n == nil || o == nil {
+			return ok && n == o
+		}
+		return n.span == o.span &&
+			slices.EqualFunc(n.Arms, o.Arms, func(a, b *WhenArm) bool {
+				return Equal(a, b)
+			}) &&
+			Equal(n.Else, o.Else)
+	case *WhenArm:
+		o, ok := other.(*WhenArm)
+		if !ok || n == nil || o == nil {
+			return ok && n == o
+		}
+		return n.span == o.span &&
+			Equal(n.Guard, o.Guard) &&
+			Equal(n.Body, o.Body)
 	case *CaseStmt:
 		o, ok := other.(*CaseStmt)
 		if !ok || n == nil || o == nil {

@@ -250,6 +250,18 @@ func Inspect(n Node, f func(Node) bool) {
 			Inspect(n.Then, f)
 			Inspect(n.Else, f)
 		}
+	case *WhenStmt:
+		if n != nil && f(n) {
+			for _, item := range n.Arms {
+				Inspect(item, f)
+			}
+			Inspect(n.Else, f)
+		}
+	case *WhenArm:
+		if n != nil && f(n) {
+			Inspect(n.Guard, f)
+			Inspect(n.Body, f)
+		}
 	case *CaseStmt:
 		if n != nil && f(n) {
 			Inspect(n.Selector, f)

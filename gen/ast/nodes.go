@@ -566,6 +566,32 @@ type IfStmt struct {
 
 func (n *IfStmt) isStmt() {}
 
+// WhenStmt: A choice by guards, which are tried in order until one holds.
+//
+//	when X > 0: Up(); X < 0: Down() else Stay() end
+type WhenStmt struct {
+	located
+	// The arms.
+	Arms []*WhenArm
+	// What runs if no guard holds. May be nil.
+	Else *BlockStmt
+}
+
+func (n *WhenStmt) isStmt() {}
+
+// WhenArm: One arm of a when statement.
+//
+//	X > 0: Up()
+type WhenArm struct {
+	located
+	// The condition.
+	Guard Expr
+	// What runs if it is the first to hold. May be nil.
+	Body Stmt
+	// The checked condition. Sema fills it in.
+	Test Value
+}
+
 // CaseStmt: A choice by an ordinal or a string. The first matching label wins.
 //
 //	case N of 1, 3..5: A(); else B() end

@@ -181,6 +181,7 @@ type StmtVisitor[R any] interface {
 	VisitCallStmt(*CallStmt) R
 	VisitVarStmt(*VarStmt) R
 	VisitIfStmt(*IfStmt) R
+	VisitWhenStmt(*WhenStmt) R
 	VisitCaseStmt(*CaseStmt) R
 	VisitMatchStmt(*MatchStmt) R
 	VisitWhileStmt(*WhileStmt) R
@@ -209,6 +210,8 @@ func VisitStmt[R any](v StmtVisitor[R], n Stmt) R {
 		return v.VisitVarStmt(n)
 	case *IfStmt:
 		return v.VisitIfStmt(n)
+	case *WhenStmt:
+		return v.VisitWhenStmt(n)
 	case *CaseStmt:
 		return v.VisitCaseStmt(n)
 	case *MatchStmt:
@@ -246,6 +249,7 @@ type StmtHandler interface {
 	HandleCallStmt(*CallStmt)
 	HandleVarStmt(*VarStmt)
 	HandleIfStmt(*IfStmt)
+	HandleWhenStmt(*WhenStmt)
 	HandleCaseStmt(*CaseStmt)
 	HandleMatchStmt(*MatchStmt)
 	HandleWhileStmt(*WhileStmt)
@@ -278,6 +282,9 @@ func HandleStmt(v StmtHandler, n Stmt) {
 		return
 	case *IfStmt:
 		v.HandleIfStmt(n)
+		return
+	case *WhenStmt:
+		v.HandleWhenStmt(n)
 		return
 	case *CaseStmt:
 		v.HandleCaseStmt(n)

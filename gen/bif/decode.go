@@ -73,7 +73,7 @@ func DecodeTypeExpr(r *wire.Reader, a *ast.Arena, optional bool) ast.TypeExpr {
 
 // DecodeStmt reads any Stmt. The result means nothing if the reader then has an error.
 func DecodeStmt(r *wire.Reader, a *ast.Arena, optional bool) ast.Stmt {
-	switch r.Tag(19) {
+	switch r.Tag(20) {
 	case 1:
 		return DecodeBlockStmt(r, a)
 	case 2:
@@ -85,30 +85,32 @@ func DecodeStmt(r *wire.Reader, a *ast.Arena, optional bool) ast.Stmt {
 	case 5:
 		return DecodeIfStmt(r, a)
 	case 6:
-		return DecodeCaseStmt(r, a)
+		return DecodeWhenStmt(r, a)
 	case 7:
-		return DecodeMatchStmt(r, a)
+		return DecodeCaseStmt(r, a)
 	case 8:
-		return DecodeWhileStmt(r, a)
+		return DecodeMatchStmt(r, a)
 	case 9:
-		return DecodeRepeatStmt(r, a)
+		return DecodeWhileStmt(r, a)
 	case 10:
-		return DecodeForStmt(r, a)
+		return DecodeRepeatStmt(r, a)
 	case 11:
-		return DecodeForInStmt(r, a)
+		return DecodeForStmt(r, a)
 	case 12:
-		return DecodeTryFinallyStmt(r, a)
+		return DecodeForInStmt(r, a)
 	case 13:
-		return DecodeTryExceptStmt(r, a)
+		return DecodeTryFinallyStmt(r, a)
 	case 14:
-		return DecodeRaiseStmt(r, a)
+		return DecodeTryExceptStmt(r, a)
 	case 15:
-		return DecodeExitStmt(r, a)
+		return DecodeRaiseStmt(r, a)
 	case 16:
-		return DecodeBreakStmt(r, a)
+		return DecodeExitStmt(r, a)
 	case 17:
-		return DecodeContinueStmt(r, a)
+		return DecodeBreakStmt(r, a)
 	case 18:
+		return DecodeContinueStmt(r, a)
+	case 19:
 		return DecodeBadStmt(r, a)
 	}
 	if !optional {
@@ -663,6 +665,29 @@ func DecodeIfStmt(r *wire.Reader, a *ast.Arena) *ast.IfStmt {
 	n.Cond = DecodeExpr(r, a, false)
 	n.Then = DecodeStmt(r, a, true)
 	n.Else = DecodeStmt(r, a, true)
+	r.Leave()
+	return n
+}
+
+// DecodeWhenStmt reads one WhenStmt. The result means nothing if the reader then has an error.
+func DecodeWhenStmt(r *wire.Reader, a *ast.Arena) *ast.WhenStmt {
+	n := a.NewWhenStmt(r.Enter(), nil, nil)
+	if count := r.Count(); count > 0 {
+		n.Arms = make([]*ast.WhenArm, count)
+		for i := range count {
+			n.Arms[i] = DecodeWhenArm(r, a)
+		}
+	}
+	n.Else = decodeOptional(r, a, DecodeBlockStmt)
+	r.Leave()
+	return n
+}
+
+// DecodeWhenArm reads one WhenArm. The result means nothing if the reader then has an error.
+func DecodeWhenArm(r *wire.Reader, a *ast.Arena) *ast.WhenArm {
+	n := a.NewWhenArm(r.Enter(), nil, nil)
+	n.Guard = DecodeExpr(r, a, false)
+	n.Body = DecodeStmt(r, a, true)
 	r.Leave()
 	return n
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Version is a hash of the schema's stored shape. Bytes of another version cannot be decoded.
-const Version = "6bdb78559704dfd9"
+const Version = "17d5396549da20c7"
 
 func encodeOptional[N any](w *wire.Writer, n *N, encode func(*wire.Writer, *N)) {
 	w.Bool(n != nil)
@@ -111,44 +111,47 @@ func EncodeStmt(w *wire.Writer, n ast.Stmt) {
 	case *ast.IfStmt:
 		w.Tag(5)
 		EncodeIfStmt(w, n)
-	case *ast.CaseStmt:
+	case *ast.WhenStmt:
 		w.Tag(6)
+		EncodeWhenStmt(w, n)
+	case *ast.CaseStmt:
+		w.Tag(7)
 		EncodeCaseStmt(w, n)
 	case *ast.MatchStmt:
-		w.Tag(7)
+		w.Tag(8)
 		EncodeMatchStmt(w, n)
 	case *ast.WhileStmt:
-		w.Tag(8)
+		w.Tag(9)
 		EncodeWhileStmt(w, n)
 	case *ast.RepeatStmt:
-		w.Tag(9)
+		w.Tag(10)
 		EncodeRepeatStmt(w, n)
 	case *ast.ForStmt:
-		w.Tag(10)
+		w.Tag(11)
 		EncodeForStmt(w, n)
 	case *ast.ForInStmt:
-		w.Tag(11)
+		w.Tag(12)
 		EncodeForInStmt(w, n)
 	case *ast.TryFinallyStmt:
-		w.Tag(12)
+		w.Tag(13)
 		EncodeTryFinallyStmt(w, n)
 	case *ast.TryExceptStmt:
-		w.Tag(13)
+		w.Tag(14)
 		EncodeTryExceptStmt(w, n)
 	case *ast.RaiseStmt:
-		w.Tag(14)
+		w.Tag(15)
 		EncodeRaiseStmt(w, n)
 	case *ast.ExitStmt:
-		w.Tag(15)
+		w.Tag(16)
 		EncodeExitStmt(w, n)
 	case *ast.BreakStmt:
-		w.Tag(16)
+		w.Tag(17)
 		EncodeBreakStmt(w, n)
 	case *ast.ContinueStmt:
-		w.Tag(17)
+		w.Tag(18)
 		EncodeContinueStmt(w, n)
 	case *ast.BadStmt:
-		w.Tag(18)
+		w.Tag(19)
 		EncodeBadStmt(w, n)
 	}
 }
@@ -590,6 +593,23 @@ func EncodeIfStmt(w *wire.Writer, n *ast.IfStmt) {
 	EncodeExpr(w, n.Cond)
 	EncodeStmt(w, n.Then)
 	EncodeStmt(w, n.Else)
+}
+
+// EncodeWhenStmt writes one WhenStmt.
+func EncodeWhenStmt(w *wire.Writer, n *ast.WhenStmt) {
+	w.Span(n.Span())
+	w.Count(len(n.Arms))
+	for _, item := range n.Arms {
+		EncodeWhenArm(w, item)
+	}
+	encodeOptional(w, n.Else, EncodeBlockStmt)
+}
+
+// EncodeWhenArm writes one WhenArm.
+func EncodeWhenArm(w *wire.Writer, n *ast.WhenArm) {
+	w.Span(n.Span())
+	EncodeExpr(w, n.Guard)
+	EncodeStmt(w, n.Body)
 }
 
 // EncodeCaseStmt writes one CaseStmt.

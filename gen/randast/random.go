@@ -86,7 +86,7 @@ func (g *Generator) NewTypeExpr(depth int) ast.TypeExpr {
 // NewStmt makes any Stmt.
 func (g *Generator) NewStmt(depth int) ast.Stmt {
 	if depth > 0 {
-		switch g.Rand.IntN(18) {
+		switch g.Rand.IntN(19) {
 		case 0:
 			return g.NewBlockStmt(depth)
 		case 1:
@@ -98,30 +98,32 @@ func (g *Generator) NewStmt(depth int) ast.Stmt {
 		case 4:
 			return g.NewIfStmt(depth)
 		case 5:
-			return g.NewCaseStmt(depth)
+			return g.NewWhenStmt(depth)
 		case 6:
-			return g.NewMatchStmt(depth)
+			return g.NewCaseStmt(depth)
 		case 7:
-			return g.NewWhileStmt(depth)
+			return g.NewMatchStmt(depth)
 		case 8:
-			return g.NewRepeatStmt(depth)
+			return g.NewWhileStmt(depth)
 		case 9:
-			return g.NewForStmt(depth)
+			return g.NewRepeatStmt(depth)
 		case 10:
-			return g.NewForInStmt(depth)
+			return g.NewForStmt(depth)
 		case 11:
-			return g.NewTryFinallyStmt(depth)
+			return g.NewForInStmt(depth)
 		case 12:
-			return g.NewTryExceptStmt(depth)
+			return g.NewTryFinallyStmt(depth)
 		case 13:
-			return g.NewRaiseStmt(depth)
+			return g.NewTryExceptStmt(depth)
 		case 14:
-			return g.NewExitStmt(depth)
+			return g.NewRaiseStmt(depth)
 		case 15:
-			return g.NewBreakStmt(depth)
+			return g.NewExitStmt(depth)
 		case 16:
-			return g.NewContinueStmt(depth)
+			return g.NewBreakStmt(depth)
 		case 17:
+			return g.NewContinueStmt(depth)
+		case 18:
 			return g.NewBadStmt(depth)
 		}
 	}
@@ -672,6 +674,31 @@ func (g *Generator) NewIfStmt(depth int) *ast.IfStmt {
 	}
 	if g.count(depth) > 0 {
 		n.Else = g.NewStmt(depth - 1)
+	}
+	return n
+}
+
+// NewWhenStmt makes one WhenStmt.
+func (g *Generator) NewWhenStmt(depth int) *ast.WhenStmt {
+	n := g.arena.NewWhenStmt(source.Span{Start: g.pos(), End: g.pos()}, nil, nil)
+	if count := g.count(depth); count > 0 {
+		n.Arms = make([]*ast.WhenArm, count)
+		for i := range count {
+			n.Arms[i] = g.NewWhenArm(depth - 1)
+		}
+	}
+	if g.count(depth) > 0 {
+		n.Else = g.NewBlockStmt(depth - 1)
+	}
+	return n
+}
+
+// NewWhenArm makes one WhenArm.
+func (g *Generator) NewWhenArm(depth int) *ast.WhenArm {
+	n := g.arena.NewWhenArm(source.Span{Start: g.pos(), End: g.pos()}, nil, nil)
+	n.Guard = g.NewExpr(depth - 1)
+	if g.count(depth) > 0 {
+		n.Body = g.NewStmt(depth - 1)
 	}
 	return n
 }

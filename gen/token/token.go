@@ -136,6 +136,7 @@ const (
 	GOTO
 	WITH
 	MATCH
+	WHEN
 	EOF
 )
 
@@ -245,4 +246,5 @@ var Text = [EOF + 1]string{
 	GOTO:           "goto",
 	WITH:           "with",
 	MATCH:          "match",
+	WHEN:           "when",
 }
