@@ -49,6 +49,7 @@ type valueState struct {
 	// needsHigh says that some user reads more than the low 32 bits.
 	needsHigh bool
 	feedsPhi  bool
+	absorbed  bool
 }
 
 // Run fills f with the instructions for src.
@@ -112,7 +113,7 @@ func (s *Selector) selectBlock(b *Block) {
 	for i := len(insts) - 1; i >= 0; i-- {
 		v := insts[i]
 		inst := &src.Insts[v]
-		if vreg := s.values[v].vreg; vreg == 0 && !hasEffect(inst) || f.VRegs[vreg].Remat != ir.Invalid {
+		if vreg := s.values[v].vreg; vreg == 0 && (!hasEffect(inst) || s.values[v].absorbed) || f.VRegs[vreg].Remat != ir.Invalid {
 			continue
 		}
 		s.site, s.epoch = inst.Site, s.values[v].epoch
@@ -285,6 +286,14 @@ func (s *Selector) IsUnchanged(v ir.Value) bool { return s.values[v].epoch == s.
 // IsFoldableLoad reports whether v is a load that the instruction in hand may do itself.
 func (s *Selector) IsFoldableLoad(v ir.Value) bool {
 	return s.Source.Insts[v].Op == ir.Load && s.values[v].uses == 1 && s.IsUnchanged(v)
+}
+
+// AbsorbVolatile reports whether v is a volatile load that the instruction in hand may do itself, and
+// if so binds the caller to do it exactly once.
+func (s *Selector) AbsorbVolatile(v ir.Value) bool {
+	inst, state := s.Inst(v), &s.values[v]
+	state.absorbed = inst.Op == ir.Load && inst.Flags&ir.Volatile != 0 && state.uses == 1 && state.epoch+1 == s.epoch
+	return state.absorbed
 }
 
 // IsCold reports whether the block in hand is cold.

@@ -53,13 +53,15 @@ type Buffer struct {
 	// before sums the sizes of the gaps before each one.
 	before []int32
 	align  int32
+	// loop is the gap before the loop in hand.
+	loop int
 }
 
-// gap is a branch or, if it goes to NoLabel, padding to a multiple of Reach.
+// gap is a branch or, if it goes to NoLabel, padding: to a multiple of Reach, or if that is 0 for a loop.
 type gap struct {
 	Branch
 	offset, size int32
-	isLoop       bool
+	loopEnd      mark
 }
 
 // mark is a position: an offset in Bytes, and the number of gaps before it.
@@ -110,13 +112,45 @@ func (b *Buffer) Align(multiple int32) {
 	b.gaps = append(b.gaps, gap{Branch: Branch{To: NoLabel, Reach: multiple}, offset: int32(len(b.Bytes)), size: multiple - 1})
 }
 
-// loopAlign is the alignment of innermost loops.
-const loopAlign = 16
+// A processor fetches a line of code at a time, so each line that a loop spans can cost a cycle on
+// every turn. Padding to save one is run whenever the loop is entered, so it is bounded.
+const (
+	fetchLine      = 64
+	maxLoopPadding = 31
+	// maxPaddedLoop is the size beyond which one more line does not matter.
+	maxPaddedLoop = 4 * fetchLine
+)
 
-// AlignLoop pads before the top of a loop.
-func (b *Buffer) AlignLoop() {
-	b.Align(loopAlign)
-	b.gaps[len(b.gaps)-1].isLoop = true
+func (b *Buffer) beginLoop() {
+	if b.Listing != nil {
+		b.Align(routineAlign)
+	}
+	b.loop = len(b.gaps)
+	b.gaps = append(b.gaps, gap{Branch: Branch{To: NoLabel}, offset: int32(len(b.Bytes))})
+}
+
+func (b *Buffer) endLoop() {
+	if g := &b.gaps[b.loop]; int32(len(b.Bytes))-g.offset < maxPaddedLoop {
+		b.align = fetchLine
+		g.loopEnd, g.size = b.here(), min(maxLoopPadding, int32(len(b.Bytes))-g.offset+2*int32(len(b.gaps)-b.loop))
+	}
+}
+
+// padding returns the size of a gap that is no branch, once those before it and all branches have theirs.
+func (b *Buffer) padding(index int) int32 {
+	g := &b.gaps[index]
+	at := g.offset + b.before[index]
+	if g.Reach != 0 {
+		return -at & (g.Reach - 1)
+	}
+	length, room := g.loopEnd.offset-g.offset, -at&(fetchLine-1)
+	for i := index + 1; i < int(g.loopEnd.gaps); i++ {
+		length += b.gaps[i].size
+	}
+	if room <= g.size && room <= (length-1)%fetchLine {
+		return room
+	}
+	return 0
 }
 
 // Refer has the next bytes patched with the distance to a label: from another, or if that is
@@ -180,7 +214,7 @@ func (b *Buffer) relax() {
 	for i := range b.gaps {
 		g := &b.gaps[i]
 		if g.To == NoLabel {
-			g.size = -(g.offset + b.before[i]) & (g.Reach - 1)
+			g.size = b.padding(i)
 		}
 		b.before[i+1] = b.before[i] + g.size
 	}

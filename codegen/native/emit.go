@@ -13,6 +13,8 @@ type plan struct {
 	order  []Label
 	// succs holds, by edge, the label that its branch goes to.
 	succs []Label
+	// loops holds the innermost loops, as parts of order.
+	loops []mach.Span
 	loans []borrowing
 	work  []int32
 }
@@ -21,7 +23,6 @@ type blockPlan struct {
 	// target is where a jump to the block really goes: elsewhere, if the block is empty.
 	target    Label
 	frameless bool
-	aligned   bool
 }
 
 func (c *Compiler) edgeLabel(e int32) Label { return Label(len(c.f.Blocks)) + Label(e) }
@@ -84,75 +85,6 @@ func (c *Compiler) skipEmptyBlocks() {
 	}
 }
 
-// chooseOrder keeps the blocks' order, but for rotating loops, and puts each edge's stub where it
-// costs least.
-func (c *Compiler) chooseOrder() {
-	f, p := &c.f, &c.plan
-	p.order, p.work = p.order[:0], p.work[:0]
-	loopStarts := make([]int, 0, 16)
-	for i := range f.Blocks {
-		b := &f.Blocks[i]
-		if b.Loop != 0 && f.Loops[b.Loop].Blocks.First == int32(i) {
-			loopStarts = append(loopStarts, len(p.order))
-		}
-		if p.blocks[i].target == Label(i) {
-			p.order = append(p.order, Label(i))
-		}
-		// A stub follows its branch if it leads on to the next block or round a loop.
-		placed := false
-		for e := b.Succs.End - 1; e >= b.Succs.First; e-- {
-			if p.succs[e] != c.edgeLabel(e) {
-				continue
-			}
-			to := f.Edges[e].To
-			if !placed && (to == int32(i+1) && f.Blocks[to].Cold == b.Cold || to <= int32(i) && !b.Cold && c.endsLoop(int32(i))) {
-				p.order, placed = append(p.order, c.edgeLabel(e)), true
-			} else {
-				p.work = append(p.work, e)
-			}
-		}
-		for loop := b.Loop; loop != 0 && f.Loops[loop].Blocks.End == int32(i+1); loop = f.Loops[loop].Parent {
-			start := loopStarts[len(loopStarts)-1]
-			loopStarts = loopStarts[:len(loopStarts)-1]
-			c.arrangeLoop(&f.Loops[loop], p.order[start:])
-		}
-		if i+1 == len(f.Blocks) || !b.Cold && f.Blocks[i+1].Cold {
-			for _, e := range p.work {
-				p.order = append(p.order, c.edgeLabel(e))
-			}
-			p.work = p.work[:0]
-		}
-	}
-}
-
-func (c *Compiler) endsLoop(b int32) bool { return c.f.Loops[c.f.Blocks[b].Loop].Blocks.End == b+1 }
-
-// arrangeLoop moves a header that tests for the exit to the bottom, which saves a jump on each turn.
-func (c *Compiler) arrangeLoop(loop *mach.Loop, order []Label) {
-	f := &c.f
-	if c.options.Fast || len(order) == 0 {
-		return
-	}
-	header, last := &f.Blocks[loop.Blocks.First], order[len(order)-1]
-	exits := slices.ContainsFunc(f.SuccsOf(header), func(e mach.Edge) bool { return e.To >= loop.Blocks.End && !f.Blocks[e.To].Cold })
-	if len(order) > 1 && order[0] == Label(loop.Blocks.First) && exits && header.Succs.Len() == 2 && c.jumpsTo(last, order[0]) {
-		copy(order, order[1:])
-		order[len(order)-1] = Label(loop.Blocks.First)
-	}
-	if first := order[0]; !loop.HasInner && int(first) < len(f.Blocks) {
-		c.plan.blocks[first].aligned = true
-	}
-}
-
-// jumpsTo reports whether the code with a label ends in a plain jump to target.
-func (c *Compiler) jumpsTo(label, target Label) bool {
-	if e := int(label) - len(c.f.Blocks); e >= 0 {
-		return c.plan.blocks[c.f.Edges[e].To].target == target
-	}
-	b := &c.f.Blocks[label]
-	return c.terminator(b).Op == mach.Jump && c.plan.succs[b.Succs.First] == target
-}
-
 func (c *Compiler) emitRoutine() {
 	f, p := &c.f, &c.plan
 	p.blocks, p.loans = mach.Zeroed(p.blocks, len(f.Blocks)), p.loans[:0]
@@ -166,10 +98,14 @@ func (c *Compiler) emitRoutine() {
 	if !p.blocks[0].frameless {
 		c.backend.Prologue()
 	}
+	loops := p.loops
 	for i, label := range p.order {
 		next := NoLabel
 		if i+1 < len(p.order) {
 			next = p.order[i+1]
+		}
+		if len(loops) > 0 && loops[0].First == int32(i) {
+			c.out.beginLoop()
 		}
 		if e := int(label) - len(f.Blocks); e >= 0 {
 			edge := &f.Edges[e]
@@ -180,6 +116,10 @@ func (c *Compiler) emitRoutine() {
 		} else {
 			c.emitBlock(label, next)
 		}
+		if len(loops) > 0 && loops[0].End == int32(i+1) {
+			c.out.endLoop()
+			loops = loops[1:]
+		}
 	}
 	c.backend.End()
 }
@@ -187,9 +127,6 @@ func (c *Compiler) emitRoutine() {
 func (c *Compiler) emitBlock(label, next Label) {
 	f, p := &c.f, &c.plan
 	b := &f.Blocks[label]
-	if p.blocks[label].aligned {
-		c.out.AlignLoop()
-	}
 	c.out.Bind(label)
 	if edge := c.entryEdge(b); edge != nil {
 		c.backend.Resume(!p.blocks[edge.From].frameless)

@@ -10,8 +10,6 @@ import (
 
 // Costs are in memory accesses for each call of the routine.
 const (
-	// preservingCost is that of the first use of a preserved register.
-	preservingCost = 2
 	// negligibleCost is below that of anything on a hot path.
 	negligibleCost = 1.0 / 100
 	// lengthBias keeps the shortest pieces from outweighing everything.
@@ -36,6 +34,8 @@ type piece struct {
 	uses     mach.Span
 	chunks   mach.Span
 	loop     int32
+	// fixed holds the registers that its uses ask for.
+	fixed mach.RegSet
 	// benefit is what having a register saves, and weight the same for each position.
 	benefit, weight float32
 	// saveCost is that of keeping the piece in a register that calls destroy.
@@ -80,7 +80,27 @@ func (a *Allocator) dequeue() int32 {
 
 func (a *Allocator) chunksOf(p *piece) []chunk { return a.queue.chunks[p.chunks.First:p.chunks.End] }
 
+// weighPreserving estimates what the first use of a preserved register costs: a save and a restore,
+// on the paths that make a frame. It leans low, as they are shorter than the moves that they replace.
+func (a *Allocator) weighPreserving() {
+	const saveAndRestore, least = 1.5, 0.25
+	f, framed := a.f, float32(1)
+	a.afterCall = mach.Zeroed(a.afterCall, len(f.Blocks))
+	for i := 0; i < len(f.Blocks) && !f.Blocks[i].Cold; i++ {
+		b := &f.Blocks[i]
+		if a.afterCall[i] || a.callsBefore[b.Insts.End] > a.callsBefore[b.Insts.First] {
+			for _, e := range f.SuccsOf(b) {
+				a.afterCall[e.To] = true
+			}
+		} else if b.Succs.Len() == 0 {
+			framed -= b.Freq
+		}
+	}
+	a.preservingCost = saveAndRestore * max(framed, least)
+}
+
 func (a *Allocator) assign() {
+	a.weighPreserving()
 	a.pieces, a.queue.chunks = a.pieces[:0], a.queue.chunks[:0]
 	everywhere := liveRange{0, int32(len(a.f.Insts)) * phases}
 	for i := len(a.vars) - 1; i > 0; i-- {
@@ -134,6 +154,9 @@ func (a *Allocator) addPiece(p piece) {
 		if u.mode&mach.Def != 0 {
 			writes += u.freq
 		}
+		if u.mode&mach.Fixed != 0 {
+			p.fixed |= 1 << a.f.Operands[u.operand].Fixed
+		}
 		needsReg = needsReg || u.mode&(mach.Memory|mach.Fixed) == 0
 	}
 	stores := float32(calls)
@@ -181,7 +204,7 @@ func (a *Allocator) choose(p *piece) mach.Reg {
 	preserved := class.all & a.preservedFor(t)
 	volatile := class.all &^ preserved
 	paidFor := preserved & a.used
-	if p.benefit >= preservingCost || p.weight == mustHave || p.saveCost == 0 && p.benefit > negligibleCost {
+	if p.benefit >= a.preservingCost || p.weight == mustHave || p.saveCost == 0 && p.benefit > negligibleCost {
 		paidFor = preserved
 	}
 	if p.saveCost <= negligibleCost*p.benefit || p.weight == mustHave {
@@ -193,7 +216,7 @@ func (a *Allocator) choose(p *piece) mach.Reg {
 	if p.saveCost >= p.benefit {
 		volatile = 0
 	}
-	if p.saveCost < preservingCost && volatile != 0 {
+	if p.saveCost < a.preservingCost && volatile != 0 {
 		if r := a.findFree(p, class, paidFor&a.used, volatile, paidFor); r != mach.NoReg {
 			return r
 		}
@@ -211,33 +234,32 @@ func (a *Allocator) choose(p *piece) mach.Reg {
 	return a.evict(p, class, volatile)
 }
 
-// findFree tries the registers that would save a move, then three sets in turn.
+// findFree tries three sets in turn, and in each first the registers that would save a move.
 func (a *Allocator) findFree(p *piece, class *class, best, good, fair mach.RegSet) mach.Reg {
 	chunks := a.chunksOf(p)
 	var tried mach.RegSet
-	for _, u := range a.uses[p.uses.First:p.uses.End] {
-		if u.mode&mach.Fixed != 0 {
-			r := a.f.Operands[u.operand].Fixed
-			if (best &^ tried).Has(r) && a.occupancy.isFree(r, chunks) {
-				return r
-			}
-			tried |= 1 << r
-		}
-	}
-	if r := a.vars[p.variable].hint; best.Has(r) && a.occupancy.isFree(r, chunks) {
-		return r
-	}
-	tried &= best
 	for _, set := range [...]mach.RegSet{best, good, fair} {
 		if set &^= tried; set == 0 {
 			continue
+		}
+		tried |= set
+		if p.fixed&set != 0 {
+			for _, u := range a.uses[p.uses.First:p.uses.End] {
+				if r := a.f.Operands[u.operand].Fixed; u.mode&mach.Fixed != 0 && set.Has(r) {
+					if set &^= 1 << r; a.occupancy.isFree(r, chunks) {
+						return r
+					}
+				}
+			}
+		}
+		if r := a.vars[p.variable].hint; set.Has(r) && a.occupancy.isFree(r, chunks) {
+			return r
 		}
 		for _, r := range class.order {
 			if set.Has(r) && a.occupancy.isFree(r, chunks) {
 				return r
 			}
 		}
-		tried |= set
 	}
 	return mach.NoReg
 }

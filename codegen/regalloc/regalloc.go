@@ -34,15 +34,17 @@ type Allocator struct {
 
 	blockOf []int32 // by instruction
 	// callsBefore sums, by instruction, the frequencies of the calls before it.
-	callsBefore []float64
-	vars        []variable // by virtual register
-	ranges      []liveRange
-	uses        []use
-	pieces      []piece
-	liveness    liveness
-	occupancy   occupancy
-	queue       queue
-	used        mach.RegSet
+	callsBefore    []float64
+	afterCall      []bool // by block
+	preservingCost float32
+	vars           []variable // by virtual register
+	ranges         []liveRange
+	uses           []use
+	pieces         []piece
+	liveness       liveness
+	occupancy      occupancy
+	queue          queue
+	used           mach.RegSet
 	// acrossCalls holds the registers that some call may have to save.
 	acrossCalls mach.RegSet
 	rewriting   rewriting

@@ -143,8 +143,7 @@ func (s rules) Select(v ir.Value, inst *ir.Inst) {
 	case ir.SetThreadBlock:
 		s.unary(doSetThread, opMOV, 8, 0, inReg(s.Reg(a)))
 	case ir.If:
-		test := s.testOf(a)
-		s.addTest(s.Emit(doBranch), &test)
+		s.selectBranch(a)
 	case ir.Switch:
 		s.selectSwitch(inst)
 	default:

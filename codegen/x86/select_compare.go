@@ -29,6 +29,16 @@ func (s rules) addTest(inst *mach.Inst, t *test) {
 	s.add(inst, roleB, &t.b, bMode)
 }
 
+func (s rules) selectBranch(v ir.Value) {
+	var t test
+	if inst := s.Inst(v); s.AbsorbVolatile(v) {
+		t = test{opCMP, mach.Width(inst.Mem), ccNE, inMemory(s.addressOfAccess(inst)), immediate(0)}
+	} else {
+		t = s.testOf(v)
+	}
+	s.addTest(s.Emit(doBranch), &t)
+}
+
 // testOf returns the test that v is not zero.
 func (s rules) testOf(v ir.Value) test {
 	inst := s.Inst(v)
