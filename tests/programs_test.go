@@ -11,6 +11,10 @@ import (
 // TestPrograms runs every case in every setup, with the IR verified and leaks reported.
 func TestPrograms(t *testing.T) {
 	cases, _ := findCases(t, *caseFolders)
+	runEverywhere(t, cases)
+}
+
+func runEverywhere(t *testing.T, cases []testCase) {
 	for _, s := range setups {
 		t.Run(s.name, func(t *testing.T) {
 			s.requireTools(t)
