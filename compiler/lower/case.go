@@ -73,10 +73,10 @@ func (f *function) choose(node ast.Value, subject value, choices []choice, other
 
 func (f *function) inRange(t types.Type, subject ir.Value, r *ast.ValueRange) ir.Value {
 	test := func(op ast.BinaryOp, limit ast.Value) ir.Value {
-		if t == types.String {
-			return f.compare(op, f.hook(compareStrings, subject, f.scalar(limit)), f.b.Int(0), false)
-		}
 		return f.compare(op, subject, f.scalar(limit), isUnsigned(t))
+	}
+	if t == types.String {
+		return f.hook(stringsEqual, subject, f.scalar(r.Low))
 	}
 	if r.High == nil {
 		return test(ast.OpEqual, r.Low)
@@ -132,7 +132,7 @@ func textLabels(choices []choice) ([]textLabel, bool) {
 	for _, c := range choices {
 		for _, r := range c.ranges {
 			text, isConstant := textOf(r.Low)
-			if !isConstant || r.High != nil {
+			if !isConstant {
 				return nil, false
 			}
 			labels = append(labels, textLabel{text, c.target})

@@ -36,6 +36,11 @@ func (l *lowerer) cSignature(sig *types.Signature) *ir.Signature {
 	} else {
 		c.Results = appendSlots(nil, result)
 	}
+	for _, slots := range [][]ir.Slotted{c.Params, c.Results} {
+		for i := range slots {
+			slots[i].Mem, slots[i].Reach = ir.MemFull, 0 // C promises nothing
+		}
+	}
 	return c
 }
 
@@ -186,18 +191,16 @@ func (f *function) lowerEntry(r *routine) {
 			args[i] = f.extended(f.receive(f.passedShape(p)))
 		}
 	}
-	leave := func(result value) {
-		f.hook(leaveEntry, fromBlaise)
-		if result.shape.isAggregate() {
-			result = f.word(f.spill(result))
-		}
-		f.b.Return(result.registers()...)
-	}
 	result := f.callRoutine(r, args)
 	f.take(result)
-	leave(result)
+	f.hook(leaveEntry, fromBlaise)
+	if result.shape.isAggregate() {
+		result = f.word(f.spill(result))
+	}
+	f.b.Return(result.registers()...)
 	if f.resumeAt(f.ends[byRaise]) {
-		leave(f.zero(r.result))
+		f.hook(leaveEntry, fromBlaise)
+		f.b.Unwind()
 	}
 	f.module.Symbols[f.sym].Func = f.b.Finish()
 }
