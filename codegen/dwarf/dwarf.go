@@ -73,6 +73,7 @@ const (
 	opDeref         = 0x06
 	opDup           = 0x12
 	opMinus         = 0x1c
+	opPlusConstant  = 0x23
 	opBranch        = 0x28
 	opSkip          = 0x2f
 	opLiteral       = 0x30
@@ -96,7 +97,9 @@ type writer struct {
 	// The rest is about the current unit.
 	types      []ir.DebugType
 	typeLabels []label
-	files      map[string]int64
+	// arrayLabels has the type of a whole variable that is a dynamic or open array.
+	arrayLabels map[ir.DebugTypeID]label
+	files       map[string]int64
 }
 
 // Write describes units. The sections refer to each other through symbols.
@@ -166,7 +169,7 @@ func (w *writer) global(global Global) {
 	if global.Symbol == 0 {
 		location.bytes = appendSigned([]byte{opRegisterBased + threadRegisters[w.arch]}, global.ThreadOffset)
 	}
-	w.leaf(dwarf.TagVariable, name(global.Name), w.typeOf(global.Type), flag(dwarf.AttrExternal, true), location)
+	w.leaf(dwarf.TagVariable, name(global.Name), w.variableType(global.Type), flag(dwarf.AttrExternal, true), location)
 }
 
 func (w *writer) routine(routine *Routine) {
@@ -181,7 +184,7 @@ func (w *writer) routine(routine *Routine) {
 			if variable.Indirect {
 				location = append(location, opDeref)
 			}
-			w.leaf(tag, name(variable.Name), w.typeOf(variable.Type), expression(dwarf.AttrLocation, location...))
+			w.leaf(tag, name(variable.Name), w.variableType(variable.Type), expression(dwarf.AttrLocation, location...))
 		}
 	},
 		name(routine.Name), flag(dwarf.AttrExternal, true), flag(dwarf.AttrMainSubprogram, routine.IsMain), w.resultType(routine),

@@ -19,12 +19,17 @@ var baseEncodings = map[ir.DebugKind]int64{
 	ir.DebugBoolean: encodingBoolean, ir.DebugFloat: encodingFloat, ir.DebugSigned: encodingSigned, ir.DebugUnsigned: encodingUnsigned,
 }
 
-// elementCount computes a dynamic array's length from the address of its elements, which may be nil.
-var elementCount = []byte{
-	opObjectAddress, opDup, opBranch, 3, 0,
-	opSkip, 3, 0,
-	opLiteral - ir.LengthOffset, opMinus, opDeref,
-}
+// These compute an array's length.
+var (
+	// fromElements starts from the address of a dynamic array's elements, which may be nil.
+	fromElements = []byte{opDup, opBranch, 3, 0, opSkip, 3, 0, opLiteral - ir.LengthOffset, opMinus, opDeref}
+
+	elementsCount = append([]byte{opObjectAddress}, fromElements...)
+	variableCount = map[ir.DebugKind][]byte{
+		ir.DebugDynamicArray: append([]byte{opObjectAddress, opDeref}, fromElements...),
+		ir.DebugOpenArray:    {opObjectAddress, opPlusConstant, addressSize, opDeref, opPlusConstant, 1},
+	}
+)
 
 func (w *writer) isType(id ir.DebugTypeID) bool {
 	return id > 0 && int(id) < len(w.types) && w.types[id].Kind != ir.DebugVoid
@@ -37,13 +42,22 @@ func (w *writer) typeOf(id ir.DebugTypeID) attribute {
 	return typeAt(w.typeLabels[id])
 }
 
+// variableType shows a dynamic array as its elements. Only a whole variable can be shown so: gdb
+// gives all of an array's items the length of the first, and miscounts the size of a record.
+func (w *writer) variableType(id ir.DebugTypeID) attribute {
+	if elements, isArray := w.arrayLabels[id]; isArray {
+		return typeAt(elements)
+	}
+	return w.typeOf(id)
+}
+
 func size(bytes int64) attribute { return number(dwarf.AttrByteSize, bytes) }
 
 // basics are the types that a unit's own are built from.
 type basics struct{ index, character label }
 
 func (w *writer) describeTypes(types []ir.DebugType) {
-	w.types, w.typeLabels = types, w.typeLabels[:0]
+	w.types, w.typeLabels, w.arrayLabels = types, w.typeLabels[:0], map[ir.DebugTypeID]label{}
 	for range types {
 		w.typeLabels = append(w.typeLabels, w.newLabel())
 	}
@@ -53,12 +67,24 @@ func (w *writer) describeTypes(types []ir.DebugType) {
 	basic.character = w.bind(w.newLabel())
 	w.leaf(dwarf.TagBaseType, name("char"), size(1), number(dwarf.AttrEncoding, encodingCharacter))
 
-	for id := range types {
-		if w.isType(ir.DebugTypeID(id)) {
-			w.bind(w.typeLabels[id])
-			w.describeType(&types[id], basic)
+	for id := range ir.DebugTypeID(len(types)) {
+		if !w.isType(id) {
+			continue
+		}
+		t := &types[id]
+		w.bind(w.typeLabels[id])
+		w.describeType(t, basic)
+		if count := variableCount[t.Kind]; count != nil {
+			w.arrayLabels[id] = w.bind(w.newLabel())
+			w.array(t, basic, expression(dwarf.AttrCount, count...), expression(dwarf.AttrDataLocation, opObjectAddress, opDeref))
 		}
 	}
+}
+
+func (w *writer) array(t *ir.DebugType, basic basics, extent, location attribute) {
+	w.parent(dwarf.TagArrayType, func() {
+		w.leaf(dwarf.TagSubrangeType, typeAt(basic.index), number(dwarf.AttrLowerBound, t.Low), extent)
+	}, w.typeOf(t.Elem), location)
 }
 
 func (w *writer) describeType(t *ir.DebugType, basic basics) {
@@ -73,14 +99,23 @@ func (w *writer) describeType(t *ir.DebugType, basic basics) {
 		}, name(t.Name), size(t.Size))
 	case ir.DebugRecord:
 		w.parent(dwarf.TagStructType, func() { w.members(t) }, name(t.Name), size(t.Size))
+	case ir.DebugString:
+		// Every string ends in NUL, so it needs no length, which would go wrong as that of an array does.
+		w.leaf(dwarf.TagPointerType, name(t.Name), size(addressSize), typeAt(basic.character))
+	case ir.DebugArray:
+		w.array(t, basic, number(dwarf.AttrUpperBound, t.High), attribute{})
+	case ir.DebugDynamicArray:
+		elements := w.newLabel()
+		w.leaf(dwarf.TagReferenceType, size(addressSize), typeAt(elements))
+		w.bind(elements)
+		w.array(t, basic, expression(dwarf.AttrCount, elementsCount...), attribute{})
+	case ir.DebugSet:
+		members := w.newLabel()
+		w.leaf(dwarf.TagSetType, name(t.Name), size(t.Size), typeAt(members))
+		w.bind(members)
+		w.leaf(dwarf.TagSubrangeType, w.typeOf(t.Elem), number(dwarf.AttrLowerBound, 0), number(dwarf.AttrUpperBound, t.High))
 	default:
-		// A debugger shows the name of any other type only if it is an alias.
-		if t.Name != "" {
-			unnamed := w.newLabel()
-			w.leaf(dwarf.TagTypedef, name(t.Name), typeAt(unnamed))
-			w.bind(unnamed)
-		}
-		w.describeUnnamed(t, basic)
+		w.leaf(dwarf.TagPointerType, size(addressSize), w.typeOf(t.Elem))
 	}
 }
 
@@ -94,31 +129,5 @@ func (w *writer) members(t *ir.DebugType) {
 		for _, member := range lineage[len(lineage)-1-i].Members {
 			w.leaf(dwarf.TagMember, name(member.Name), w.typeOf(member.Type), number(dwarf.AttrDataMemberLoc, member.Value))
 		}
-	}
-}
-
-func (w *writer) describeUnnamed(t *ir.DebugType, basic basics) {
-	array := func(bounds ...attribute) {
-		w.parent(dwarf.TagArrayType, func() { w.leaf(dwarf.TagSubrangeType, append(bounds, typeAt(basic.index))...) }, w.typeOf(t.Elem))
-	}
-	switch t.Kind {
-	case ir.DebugString:
-		// A string always ends in NUL. gdb gets a length that depends on the value wrong inside arrays.
-		w.leaf(dwarf.TagPointerType, size(addressSize), typeAt(basic.character))
-	case ir.DebugArray:
-		array(number(dwarf.AttrLowerBound, t.Low), number(dwarf.AttrUpperBound, t.High))
-	case ir.DebugDynamicArray:
-		// As a reference, it is printed and indexed without a ^.
-		elements := w.newLabel()
-		w.leaf(dwarf.TagReferenceType, size(addressSize), typeAt(elements))
-		w.bind(elements)
-		array(number(dwarf.AttrLowerBound, 0), expression(dwarf.AttrCount, elementCount...))
-	case ir.DebugSet:
-		members := w.newLabel()
-		w.leaf(dwarf.TagSetType, size(t.Size), typeAt(members))
-		w.bind(members)
-		w.leaf(dwarf.TagSubrangeType, w.typeOf(t.Elem), number(dwarf.AttrLowerBound, 0), number(dwarf.AttrUpperBound, 8*t.Size-1))
-	default:
-		w.leaf(dwarf.TagPointerType, size(addressSize), w.typeOf(t.Elem))
 	}
 }

@@ -1,23 +1,22 @@
 package link
 
 import (
+	"path/filepath"
+
 	"blaise/codegen/dwarf"
 	"blaise/codegen/obj"
 	"blaise/compiler/ir"
 )
 
-// addDebugInfo describes the units that were compiled with -g. The runtime is left out, so that a
-// debugger steps over it.
+// addDebugInfo describes the units that were compiled with -g. Code whose source is in no file,
+// as the library's, is left out, so that a debugger steps over it.
 func (l *layout) addDebugInfo() {
 	var units []dwarf.Unit
 	for index, unit := range l.units {
-		if isRuntime(unit.Name) {
-			continue
-		}
 		debug, err := unit.Debug()
 		if err != nil {
 			l.fault("unit %s: %w", unit.Name, err)
-		} else if debug != nil {
+		} else if debug != nil && len(debug.Types) > 0 {
 			units = append(units, l.describeUnit(index, debug))
 		}
 	}
@@ -65,8 +64,8 @@ func (l *layout) sourceOf(n *node) (name string, rows []dwarf.Row) {
 			continue
 		}
 		position := frames[len(frames)-1]
-		anchor, inRuntime := l.anchors.resolve(n.unit, position.Anchor)
-		if anchor.File == "" || inRuntime {
+		anchor, _ := l.anchors.resolve(n.unit, position.Anchor)
+		if !filepath.IsAbs(anchor.File) {
 			continue
 		}
 		if len(rows) == 0 {

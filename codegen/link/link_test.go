@@ -187,6 +187,7 @@ func (p program) frames(address uint64) (frames []string) {
 
 func TestTraceFindsInlinedCodeByKey(t *testing.T) {
 	core := newUnit(t, obj.X86, "Core.Strings")
+	core.IsRuntime = true
 	core.AddAnchor(ir.Anchor{Key: "Core.Strings.Join", Name: "Join", File: "/lib/core.strings.pas", Line: 100})
 	main := newUnit(t, obj.X86, "Main").start(number(1), number(2))
 	own := main.AddAnchor(ir.Anchor{Key: "Main", Name: "Main", File: "/home/someone/main.pas", Line: 10})

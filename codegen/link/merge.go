@@ -96,7 +96,7 @@ func merge(modules []*ir.Module, options Options, kind product) (*Whole, error) 
 // outline describes a module as a unit that has references but no machine code.
 func outline(module *ir.Module, arch obj.Arch) *obj.Unit {
 	unit := &obj.Unit{
-		Name: module.Name, Arch: arch, Anchors: module.Anchors, Init: module.Init, Final: module.Final,
+		Name: module.Name, Arch: arch, IsRuntime: module.IsRuntime, Anchors: module.Anchors, Init: module.Init, Final: module.Final,
 		Symbols: make([]obj.Symbol, len(module.Symbols)),
 	}
 	for id := 1; id < len(module.Symbols); id++ {

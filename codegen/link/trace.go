@@ -2,7 +2,6 @@ package link
 
 import (
 	"path/filepath"
-	"strings"
 
 	"blaise/codegen/obj"
 	"blaise/compiler/ir"
@@ -52,12 +51,7 @@ func (f *anchorFinder) resolve(unit int32, id ir.AnchorID) (anchor ir.Anchor, in
 	if name := f.units[unit].Anchors[id].Name; name != "" {
 		anchor.Name = name
 	}
-	return anchor, isRuntime(f.units[home.unit].Name)
-}
-
-func isRuntime(unit string) bool {
-	const prefix = "Core."
-	return strings.EqualFold(unit, "System") || len(unit) > len(prefix) && strings.EqualFold(unit[:len(prefix)], prefix)
+	return anchor, f.units[home.unit].IsRuntime
 }
 
 const traceRecordSize = 16

@@ -44,7 +44,7 @@ const smallestAnchor = 4
 func (d *unitDecoder) decodeAnchors() bool {
 	r := reader{data: d.contents(anchorsSection)}
 	text := string(r.data)
-	d.unit.Name = r.text(text)
+	d.unit.Name, d.unit.IsRuntime = r.text(text), r.uint() != 0
 	d.unit.Anchors = make([]ir.Anchor, r.below(len(r.data)/smallestAnchor+1))
 	for i := range d.unit.Anchors {
 		d.unit.Anchors[i] = ir.Anchor{Key: r.text(text), Name: r.text(text), File: r.text(text), Line: int32(r.int())}

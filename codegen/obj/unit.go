@@ -4,8 +4,9 @@ import "blaise/compiler/ir"
 
 // Unit is what the linker needs of one unit. It shares memory with the object that it came from.
 type Unit struct {
-	Name string
-	Arch Arch
+	Name      string
+	Arch      Arch
+	IsRuntime bool
 	// Symbols[0] is unused. They are not numbered as in the ir.Module.
 	Symbols     []Symbol
 	Anchors     []ir.Anchor

@@ -8,6 +8,13 @@ func appendBytes[T string | []byte](b []byte, data T) []byte {
 	return append(binary.AppendUvarint(b, uint64(len(data))), data...)
 }
 
+func appendFlag(b []byte, set bool) []byte {
+	if set {
+		return append(b, 1)
+	}
+	return append(b, 0)
+}
+
 // reader decodes varints. After a fault it gives zeros, so callers test failed only now and then.
 type reader struct {
 	data   []byte

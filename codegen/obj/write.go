@@ -179,6 +179,7 @@ func (w *writer) placeSymbols() {
 
 func (w *writer) encodeAnchors() {
 	b := appendBytes(nil, w.Module.Name)
+	b = appendFlag(b, w.Module.IsRuntime)
 	b = binary.AppendUvarint(b, uint64(len(w.Module.Anchors)))
 	for _, anchor := range w.Module.Anchors {
 		if !w.Debug && anchor.File != "" {

@@ -19,6 +19,7 @@ type routine struct {
 	fresh int
 	// incoming has the places in a block's phis of the edges from another block.
 	incoming map[[2]ir.BlockID][]int
+	hasLines bool
 	line     int32
 }
 
@@ -48,7 +49,7 @@ func (p *printer) function(sym *ir.Symbol, exported bool) {
 
 func (r *routine) heading(sym *ir.Symbol, exported bool) {
 	if anchor, _ := r.position(ir.SiteID(min(len(r.f.Sites)-1, 1))); anchor.File != "" {
-		if r.Debug {
+		if r.hasLines = r.Debug && filepath.IsAbs(anchor.File); r.hasLines {
 			r.printf("dbgfile %s\n", quote(anchor.File))
 		} else {
 			r.printf("# %s, line %d\n", quote(filepath.Base(anchor.File)), anchor.Line)

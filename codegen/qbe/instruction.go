@@ -40,7 +40,7 @@ func (r *routine) instruction(v ir.Value) {
 		r.phi(v)
 		return
 	}
-	if _, line := r.position(inst.Site); r.Debug && line > 0 && line != r.line {
+	if _, line := r.position(inst.Site); r.hasLines && line > 0 && line != r.line {
 		r.emit("dbgloc %d", line)
 		r.line = line
 	}

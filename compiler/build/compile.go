@@ -2,6 +2,7 @@ package build
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -198,11 +199,19 @@ func (p *program) lowerUnit(u *unit, importer *iface.Importer, phase *string) *i
 		return nil
 	}
 	*phase = "lowering"
+	// The library's source is in no file that a debugger could show.
+	debug := p.DebugInfo && u.origin != fromLibrary
 	module := lower.Module(checkedUnit, lower.Options{
-		NoChecks: p.NoChecks, Debug: p.DebugInfo, Inline: !p.NoOptimise && p.stage != checked, ExportToC: p.exportsToC(u),
+		NoChecks: p.NoChecks, Debug: debug, Inline: !p.NoOptimise && p.stage != checked, ExportToC: p.exportsToC(u),
 	}, &diags)
 	if p.lacksImport(u, importer) || diags.ErrorCount() > 0 {
 		return nil
+	}
+	module.IsRuntime = u.origin == fromLibrary && isRuntime(u.Name().Key().String())
+	for i, anchor := range module.Anchors {
+		if debug && anchor.File != "" {
+			module.Anchors[i].File, _ = filepath.Abs(anchor.File)
+		}
 	}
 	return module
 }

@@ -18,6 +18,7 @@ const (
 	DebugString
 	DebugArray
 	DebugDynamicArray
+	DebugOpenArray // the first element's address, then the highest index
 	DebugSet
 	DebugRecord // also the instance that a class reference points to; Elem is its parent
 )

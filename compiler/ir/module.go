@@ -3,6 +3,8 @@ package ir
 // Module is one unit's code and data.
 type Module struct {
 	Name string
+	// IsRuntime hides the module's routines from traces.
+	IsRuntime bool
 	// Symbols[0] is unused, so that SymID 0 means "none".
 	Symbols []*Symbol
 	Anchors []Anchor
@@ -207,6 +209,7 @@ type Anchor struct {
 	Key string
 	// Name is how a trace shows the routine.
 	Name string
+	// File is absolute if a debugger should show it.
 	File string
 	Line int32
 }

@@ -26,9 +26,6 @@ func (f *function) describe(v *types.Var, p place) {
 }
 
 func (l *lowerer) addDebugType(described ir.DebugType) ir.DebugTypeID {
-	if l.module.DebugTypes == nil {
-		l.module.DebugTypes = []ir.DebugType{{}}
-	}
 	l.module.DebugTypes = append(l.module.DebugTypes, described)
 	return ir.DebugTypeID(len(l.module.DebugTypes) - 1)
 }
@@ -91,7 +88,7 @@ func (l *lowerer) describeType(t types.Type) ir.DebugType {
 	case *types.Interface:
 		return l.debugPair("Instance", types.RawPointer, "Methods", types.RawPointer)
 	case *types.OpenArray:
-		return l.debugPair("First", types.PointerTo(t.Elem), "High", types.Int64)
+		return ir.DebugType{Kind: ir.DebugOpenArray, Elem: l.debugType(t.Elem)}
 	case *types.Proc:
 		if t.Kind != types.Plain {
 			return l.debugPair("Code", types.RawPointer, "Data", types.RawPointer)

@@ -163,7 +163,7 @@ func (l *lowerer) entry(r *routine) ir.SymID {
 	if r.entry != 0 {
 		return r.entry
 	}
-	sym := &ir.Symbol{Sig: l.cSignature(r.Sig), Traits: ir.NoInline}
+	sym := &ir.Symbol{Sig: l.cSignature(r.Sig), Traits: ir.NoInline | ir.StartsThreads}
 	if !hasAggregates(sym.Sig) && !r.Is(types.External) {
 		sym.StaticAlias = r.sym
 	}

@@ -68,6 +68,9 @@ func Module(u *sema.Unit, opts Options, diags *diag.List) *ir.Module {
 		literals: map[string]ir.SymID{}, tables: map[types.Constant]ir.SymID{},
 		classes: map[*types.Class]*class{}, debugTypes: map[types.Type]ir.DebugTypeID{},
 	}
+	if opts.Debug {
+		l.addDebugType(ir.DebugType{})
+	}
 	l.shapes.init()
 	l.findAnchors()
 	l.declareRoots()

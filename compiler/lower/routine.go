@@ -46,9 +46,10 @@ func (l *lowerer) routine(r *types.Routine) *routine {
 	return known
 }
 
-// wantBody notes a direct call, which the optimiser could inline if it had the body.
+// wantBody notes a direct call, which the optimiser could inline if it had the body. Under -g
+// only the runtime is inlined, so that a breakpoint on any other routine is always hit.
 func (l *lowerer) wantBody(r *routine) {
-	if l.Inline && r.traits&ir.NoInline == 0 {
+	if l.Inline && r.traits&ir.NoInline == 0 && (!l.Debug || isRuntime(r.LinkName)) {
 		l.enqueue(r)
 	}
 }
