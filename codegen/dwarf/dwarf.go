@@ -4,6 +4,7 @@ package dwarf
 import (
 	"debug/dwarf"
 	"encoding/binary"
+	"math"
 
 	"blaise/codegen/obj"
 	"blaise/compiler/ir"
@@ -127,9 +128,13 @@ func (s *Section) measured(write func()) {
 }
 
 func (w *writer) unit(unit *Unit) {
-	lines, ranges := len(w.sections[Lines].Data), len(w.sections[Ranges].Data)
+	lines := len(w.sections[Lines].Data)
 	w.lineProgram(unit.Routines)
-	w.addressRanges(unit.Routines)
+	ranges := w.ranges(func(add func(ir.SymID, int64, int64)) {
+		for _, routine := range unit.Routines {
+			add(routine.Symbol, 0, routine.Size)
+		}
+	})
 
 	w.beginUnit()
 	w.info.measured(func() {
@@ -150,18 +155,21 @@ func (w *writer) unit(unit *Unit) {
 			}
 		},
 			name(file), text(dwarf.AttrProducer, "blaise"), number(dwarf.AttrLanguage, pascal), address(dwarf.AttrLowpc, 0),
-			sectionOffset(dwarf.AttrRanges, w.symbols[Ranges], ranges), sectionOffset(dwarf.AttrStmtList, w.symbols[Lines], lines))
+			ranges, sectionOffset(dwarf.AttrStmtList, w.symbols[Lines], lines))
 	})
 	w.endUnit()
 }
 
-func (w *writer) addressRanges(routines []Routine) {
+// ranges returns an attribute for the stretches of code that list adds.
+func (w *writer) ranges(list func(add func(symbol ir.SymID, start, end int64))) attribute {
 	s := &w.sections[Ranges]
-	for _, routine := range routines {
-		s.address(obj.Absolute64, routine.Symbol, 0)
-		s.address(obj.Absolute64, routine.Symbol, routine.Size)
-	}
+	offset := len(s.Data)
+	list(func(symbol ir.SymID, start, end int64) {
+		s.address(obj.Absolute64, symbol, start)
+		s.address(obj.Absolute64, symbol, end)
+	})
 	s.Data = append(s.Data, make([]byte, 2*addressSize)...)
+	return sectionOffset(dwarf.AttrRanges, w.symbols[Ranges], offset)
 }
 
 func (w *writer) global(global Global) {
@@ -175,21 +183,60 @@ func (w *writer) global(global Global) {
 func (w *writer) routine(routine *Routine) {
 	heading := routine.Rows[0]
 	w.parent(dwarf.TagSubprogram, func() {
-		for _, variable := range routine.Variables {
-			tag := dwarf.TagVariable
-			if variable.IsParam {
-				tag = dwarf.TagFormalParameter
-			}
-			location := appendSigned([]byte{opFrameBased}, int64(variable.FrameOffset))
-			if variable.Indirect {
-				location = append(location, opDeref)
-			}
-			w.leaf(tag, name(variable.Name), w.variableType(variable.Type), expression(dwarf.AttrLocation, location...))
-		}
+		w.locals(routine)
 	},
 		name(routine.Name), flag(dwarf.AttrExternal, true), flag(dwarf.AttrMainSubprogram, routine.IsMain), w.resultType(routine),
 		number(dwarf.AttrDeclFile, w.files[heading.File]), number(dwarf.AttrDeclLine, int64(heading.Line)),
 		address(dwarf.AttrLowpc, routine.Symbol), number(dwarf.AttrHighpc, routine.Size), expression(dwarf.AttrFrameBase, opFrameAddress))
+}
+
+// locals gives variables that share a name a block each: the lines up to the next one's declaration.
+func (w *writer) locals(routine *Routine) {
+	declarations := map[string][]int32{}
+	for _, variable := range routine.Variables {
+		declarations[variable.Name] = append(declarations[variable.Name], variable.Line)
+	}
+	for _, variable := range routine.Variables {
+		lines := declarations[variable.Name]
+		if len(lines) == 1 {
+			w.local(variable)
+			continue
+		}
+		end := int32(math.MaxInt32)
+		for _, line := range lines {
+			if line > variable.Line {
+				end = min(end, line)
+			}
+		}
+		w.parent(dwarf.TagLexDwarfBlock, func() { w.local(variable) }, w.lineRanges(routine, variable.Line, end))
+	}
+}
+
+func (w *writer) local(variable obj.Variable) {
+	tag := dwarf.TagVariable
+	if variable.IsParam {
+		tag = dwarf.TagFormalParameter
+	}
+	location := appendSigned([]byte{opFrameBased}, int64(variable.FrameOffset))
+	if variable.Indirect {
+		location = append(location, opDeref)
+	}
+	w.leaf(tag, name(variable.Name), w.variableType(variable.Type), expression(dwarf.AttrLocation, location...))
+}
+
+// lineRanges lists the code of the lines from first up to end, which count from the routine's heading.
+func (w *writer) lineRanges(routine *Routine, first, end int32) attribute {
+	return w.ranges(func(add func(ir.SymID, int64, int64)) {
+		for i, row := range routine.Rows {
+			if line := row.Line - routine.Rows[0].Line; line >= first && line < end {
+				next := routine.Size
+				if i+1 < len(routine.Rows) {
+					next = int64(routine.Rows[i+1].Offset)
+				}
+				add(routine.Symbol, int64(row.Offset), next)
+			}
+		}
+	})
 }
 
 // resultType names only a result that is returned as C would return it, since a debugger assumes that.

@@ -81,10 +81,11 @@ func (w *writer) describeTypes(types []ir.DebugType) {
 	}
 }
 
+// array names the type, without which gdb 13 fails when it prints one whose length varies.
 func (w *writer) array(t *ir.DebugType, basic basics, extent, location attribute) {
 	w.parent(dwarf.TagArrayType, func() {
 		w.leaf(dwarf.TagSubrangeType, typeAt(basic.index), number(dwarf.AttrLowerBound, t.Low), extent)
-	}, w.typeOf(t.Elem), location)
+	}, name(t.Name), w.typeOf(t.Elem), location)
 }
 
 func (w *writer) describeType(t *ir.DebugType, basic basics) {

@@ -20,8 +20,10 @@ type Variable struct {
 	Type ir.DebugTypeID
 	// FrameOffset counts from the routine's canonical frame address.
 	FrameOffset int32 `json:",omitempty"`
-	IsParam     bool  `json:",omitempty"`
-	Indirect    bool  `json:",omitempty"`
+	// Line counts from the routine's heading.
+	Line     int32 `json:",omitempty"`
+	IsParam  bool  `json:",omitempty"`
+	Indirect bool  `json:",omitempty"`
 }
 
 // Debug returns nil for a unit that was compiled without -g.
@@ -46,7 +48,7 @@ func variablesOf(sym *ir.Symbol, code *Code) []Variable {
 	var variables []Variable
 	for _, v := range sym.Func.Vars {
 		if int(v.Slot) < len(code.SlotOffsets) {
-			variables = append(variables, Variable{v.Name, v.Type, code.SlotOffsets[v.Slot], v.IsParam, v.Indirect})
+			variables = append(variables, Variable{v.Name, v.Type, code.SlotOffsets[v.Slot], v.Line, v.IsParam, v.Indirect})
 		}
 	}
 	return variables

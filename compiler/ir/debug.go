@@ -46,6 +46,8 @@ type DebugVar struct {
 	Type    DebugTypeID
 	Slot    int32
 	IsParam bool
+	// Line is that of the declaration, counted like a Site's. It tells apart variables of one name.
+	Line int32
 	// Indirect says that the slot holds the variable's address.
 	Indirect bool
 }

@@ -12,6 +12,9 @@ func (f *function) describe(v *types.Var, p place) {
 	}
 	described := ir.DebugVar{Name: v.Name.String(), Type: f.debugType(v.Type)}
 	described.IsParam = v.Routine != nil && (v.Kind == types.ParamVar || v.Kind == types.SelfVar)
+	if f.body != nil && !v.Span.IsZero() {
+		described.Line = int32(v.Span.Start.Line() - f.body.Span.Start.Line())
+	}
 	slot := p.address
 	if p.kind != inMemory || p.offset != 0 || f.b.Insts[slot].Op != ir.SlotAddr {
 		shown := f.loadStored(p)
@@ -68,6 +71,9 @@ func (l *lowerer) describeType(t types.Type) ir.DebugType {
 		}
 		return described
 	case *types.Pointer:
+		if t == types.PChar {
+			return ir.DebugType{Kind: ir.DebugString}
+		}
 		return ir.DebugType{Kind: ir.DebugPointer, Elem: l.debugType(t.Elem())}
 	case *types.Array:
 		return ir.DebugType{Kind: ir.DebugArray, Elem: l.debugType(t.Elem), Low: t.Low, High: t.High}
