@@ -89,8 +89,7 @@ func (p *program) findStale() (stale []*unit) {
 func (p *program) unmetNeed(o *object) string {
 	for i := range o.needs {
 		need := &o.needs[i]
-		// The library changes only with the compiler.
-		if used := p.byLinkName[need.LinkName]; used == nil || used.origin != fromLibrary && !need.IsMetBy(&used.Unit) {
+		if used := p.byLinkName[need.LinkName]; used == nil || !need.IsMetBy(&used.Unit) {
 			return need.LinkName[strings.Index(need.LinkName, ":")+1:]
 		}
 	}
@@ -223,7 +222,6 @@ func (p *program) config(u *unit, importer *iface.Importer) sema.Config {
 	}
 	for _, used := range p.runtime {
 		if used.File != nil && isPrelude(used.Name().Key().String()) {
-			importer.Use(&used.Unit)
 			config.Prelude = append(config.Prelude, importer.Import(&used.Unit))
 		}
 	}

@@ -152,7 +152,7 @@ func (p *program) load(u *unit) {
 		return nil
 	})
 	if u.File != nil {
-		u.LinkName = linkName(u.Name(), u.origin)
+		u.LinkName, u.Builtin = linkName(u.Name(), u.origin), u.origin == fromLibrary
 	}
 }
 

@@ -15,6 +15,8 @@ import (
 type Unit struct {
 	*File
 	LinkName string
+	// Builtin says that the unit changes only with the compiler, so that nothing need depend on it.
+	Builtin bool
 	// Public and Private are the units of the two uses clauses; one that cannot be had is nil.
 	Public, Private []*Unit
 }
@@ -111,7 +113,7 @@ func (v *view) Bodies(owner, name source.Name) []*ast.RoutineDecl {
 }
 
 func find[D ast.Decl](v *view, k key) []D {
-	if k.space != publicSpace || v.parts&interfacePart == 0 {
+	if !v.unit.Builtin && (k.space != publicSpace || v.parts&interfacePart == 0) {
 		v.asked[k] = true
 	}
 	c := v.unit.catalogue()

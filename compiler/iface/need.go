@@ -40,7 +40,7 @@ type Need struct {
 func (im *Importer) Needs() []Need {
 	var needs []Need
 	for u, v := range im.views {
-		if v.parts == 0 && len(v.asked) == 0 {
+		if u.Builtin || v.parts == 0 && len(v.asked) == 0 {
 			continue
 		}
 		n := Need{LinkName: u.LinkName, parts: v.parts, keys: slices.SortedFunc(maps.Keys(v.asked), compareKeys)}
