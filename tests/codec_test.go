@@ -2,7 +2,6 @@ package tests
 
 import (
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -48,11 +47,7 @@ func randomModule(seed uint64, depth int) *ast.Module {
 func TestSourcesRoundTrip(t *testing.T) {
 	for _, folder := range filepath.SplitList(*caseFolders + ":bench:../lib") {
 		for _, c := range findSources(t, folder) {
-			text, err := os.ReadFile(c.path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			checkRoundTrip(t, c.path, syntax.Parse(c.path, text, syntax.Options{}, new(diag.List)))
+			checkRoundTrip(t, c.path, syntax.Parse(c.path, readFile(t, c.path), syntax.Options{}, new(diag.List)))
 		}
 	}
 }

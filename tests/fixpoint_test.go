@@ -51,13 +51,27 @@ func checkFixpoint(t *testing.T, c testCase, parsed *build.Result) {
 	options.Workers, options.Cache = 4, sharedCache
 	moved := t.TempDir()
 	for _, input := range parsed.Inputs {
-		data, err := os.ReadFile(input)
-		if err != nil {
-			t.Fatal(err)
-		}
-		writeFile(t, filepath.Join(moved, strings.TrimPrefix(input, filepath.Dir(c.path))), data)
+		writeFile(t, filepath.Join(moved, strings.TrimPrefix(input, filepath.Dir(c.path))), readFile(t, input))
 	}
 	same("in another folder", build.Build(t.Context(), filepath.Join(moved, filepath.Base(c.path)), build.Executable, options))
+
+	// Once the units' lines have moved, the cached program must link as a fresh one would.
+	for _, input := range parsed.Inputs {
+		if path := filepath.Join(moved, strings.TrimPrefix(input, filepath.Dir(c.path))); input != c.path && filepath.Ext(input) == ".pas" {
+			writeFile(t, path, append([]byte("\n\n\n"), readFile(t, path)...))
+		}
+	}
+	fresh, incremental := options, options
+	fresh.Defines = []string{"FRESH"}
+	incremental.Compiling = func(p build.Progress) {
+		if parsed.Interfaces[strings.ToLower(p.Unit)] == nil {
+			t.Errorf("%s was compiled again after other units moved", p.Unit)
+		}
+	}
+	main := filepath.Join(moved, filepath.Base(c.path))
+	if !bytes.Equal(optimised.compile(t, main, build.Executable, incremental).Output, optimised.compile(t, main, build.Executable, fresh).Output) {
+		t.Error("after units moved, the incremental build differs from a fresh one")
+	}
 
 	// Each object is compiled afresh, as on a machine of its own.
 	alone := options
@@ -74,16 +88,21 @@ func checkFixpoint(t *testing.T, c testCase, parsed *build.Result) {
 	slices.Reverse(objects)
 	same("from objects alone", build.Link(t.Context(), objects, options))
 
-	text, err := os.ReadFile(c.path)
-	if err != nil {
-		t.Fatal(err)
-	}
 	if main := filepath.Join(t.TempDir(), filepath.Base(c.path)); len(parsed.Inputs) == len(objects) {
 		options.UnitPaths, options.Cache = []string{folder}, cached.Cache
 		// Another spelling of the text keeps the program out of the cache.
-		writeFile(t, main, append(text, '\n'))
+		writeFile(t, main, append(readFile(t, c.path), '\n'))
 		same("against units with no source", build.Build(t.Context(), main, build.Executable, options))
 	}
+}
+
+func readFile(t *testing.T, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
 }
 
 func writeFile(t *testing.T, path string, data []byte) {

@@ -84,6 +84,8 @@ type finder struct {
 	// known has the units that were given by their files, by name in lower case.
 	known   map[string]place
 	folders []folder
+	// program is the main file, which does not hide a unit that it is named after.
+	program string
 }
 
 type folder struct {
@@ -136,8 +138,8 @@ func (f *finder) search(name source.Name, suffix string) (string, bool) {
 			continue
 		}
 		for _, wanted := range []string{lower, name.String() + suffix, files[0]} {
-			if slices.Contains(files, wanted) {
-				return filepath.Join(folder.path, wanted), true
+			if path := filepath.Join(folder.path, wanted); slices.Contains(files, wanted) && path != f.program {
+				return path, true
 			}
 		}
 	}

@@ -32,7 +32,9 @@ func (p *program) loadSource(path string) {
 	p.startRuntime()
 	if p.load(p.main); p.main.File != nil {
 		p.finder.known = map[string]place{}
-		if !p.main.Heading.IsProgram {
+		if p.main.Heading.IsProgram {
+			p.finder.program = path
+		} else {
 			p.finder.known[p.main.Name().Key().String()] = p.main.place
 		}
 		p.startUses(p.main)
