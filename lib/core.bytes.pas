@@ -17,6 +17,12 @@ interface
 // The length of a C string; 0 for nil.
 [NoRaise] function CLength(Text: PChar): Int;
 
+// Short text has unpredictable lengths, so it is quicker to read 16 bytes and mask them than to branch.
+// This says whether Count is 1 to 16, and those 16 bytes all lie in one page.
+[NoRaise] function IsShort(Bytes: Pointer; Count: Int): Boolean; inline;
+// The eight bytes at Offset 0 or 8 of short text, with zeros after its end.
+[NoRaise] function ShortWord(Bytes: Pointer; Count, Offset: Int): Int; inline;
+
 // All 64 bits of a hash are well mixed.
 [NoRaise] function HashBytes(Bytes: Pointer; Count: Int): UInt64;
 [NoRaise] function HashString(const S: string): UInt64; inline;
@@ -33,6 +39,8 @@ const
   MixA: UInt64 = $9E3779B97F4A7C15;
   MixB: UInt64 = $6A09E667F3BCC909;
   MixC: UInt64 = $BB67AE8584CAA73B;
+  // Sixteen bytes of ones, and sixteen of zeros.
+  SixteenOnes: array[0..3] of Int = (-1, -1, 0, 0);
 
 type
   // Assigning one copies with vector instructions.
@@ -40,6 +48,21 @@ type
   T32Bytes = record
     Parts: array[0..3] of Int;
   end;
+
+[NoRaise] function CanRead16(Bytes: Pointer): Boolean; inline;
+begin
+  Result := (Int(Bytes) and (PageSize - 1)) <= PageSize - 16;
+end;
+
+function IsShort(Bytes: Pointer; Count: Int): Boolean;
+begin
+  Result := (UInt64(Count - 1) < 16) and CanRead16(Bytes);
+end;
+
+function ShortWord(Bytes: Pointer; Count, Offset: Int): Int;
+begin
+  Result := PInt(Bytes + Offset)^ and PInt(Pointer(@SixteenOnes) + (16 + Offset) - Count)^;
+end;
 
 // Every load precedes every store, so overlap is harmless.
 [NoRaise] procedure MoveEnds(Source, Target: Pointer; Count: Int); inline;
@@ -183,55 +206,36 @@ begin
   end;
 end;
 
-// A number that holds each of 0 to 7 bytes, some perhaps twice, with earlier ones first in lower bits.
-[NoRaise] function LoadShort(Bytes: Pointer; Count: Int): Int; inline;
+// The index of the first byte that differs, or at least Count.
+[NoRaise] function Mismatch(A, B: Pointer; Count: Int): Int; inline;
+var
+  Difference: Int;
 begin
-  if Count >= 4 then
-    Result := Int(PUInt32(Bytes)^) or (Int(PUInt32(Bytes + Count - 4)^) shl 32)
-  else if Count > 0 then
-    Result := Int(PByte(Bytes)^) or (Int(PByte(Bytes + (Count shr 1))^) shl 8) or (Int(PByte(Bytes + Count - 1)^) shl 16);
+  while (Result + 8 <= Count) or ((Result < Count) and CanRead16(A + Result) and CanRead16(B + Result)) do
+  begin
+    Difference := PInt(A + Result)^ xor PInt(B + Result)^;
+    if Difference <> 0 then
+      Exit(Result + TrailingZeros(UInt64(Difference)) shr 3);
+    Inc(Result, 8);
+  end;
+  while (Result < Count) and (PByte(A + Result)^ = PByte(B + Result)^) do
+    Inc(Result);
 end;
 
 function BytesEqual(A, B: Pointer; Count: Int): Boolean;
-var
-  At: Int;
 begin
-  if Count < 8 then
-    Exit(LoadShort(A, Count) = LoadShort(B, Count));
-  Dec(Count, 8);
-  while At < Count do
-  begin
-    if PInt(A + At)^ <> PInt(B + At)^ then
-      Exit(False);
-    Inc(At, 8);
-  end;
-  Result := PInt(A + Count)^ = PInt(B + Count)^;
+  if IsShort(A, Count) and CanRead16(B) then
+    Exit(((ShortWord(A, Count, 0) xor ShortWord(B, Count, 0)) or (ShortWord(A, Count, 8) xor ShortWord(B, Count, 8))) = 0);
+  Result := Mismatch(A, B, Count) >= Count;
 end;
 
 function CompareBytes(A, B: Pointer; Count: Int): Int;
 var
-  At, X, Y, Shift: Int;
+  At: Int;
 begin
-  if Count < 8 then
-  begin
-    X := LoadShort(A, Count);
-    Y := LoadShort(B, Count);
-  end
-  else
-  begin
-    Dec(Count, 8);
-    while (At < Count) and (PInt(A + At)^ = PInt(B + At)^) do
-      Inc(At, 8);
-    if At > Count then
-      At := Count;
-    X := PInt(A + At)^;
-    Y := PInt(B + At)^;
-  end;
-  if X <> Y then
-  begin
-    Shift := TrailingZeros(UInt64(X xor Y)) and 56;
-    Result := ((X shr Shift) and 255) - ((Y shr Shift) and 255);
-  end;
+  At := Mismatch(A, B, Count);
+  if At < Count then
+    Result := PByte(A + At)^ - PByte(B + At)^;
 end;
 
 // Aligned loads may stray outside the bytes, but never into another page.
@@ -271,7 +275,7 @@ begin
   Last := PByte(Pattern + PatternCount - 1)^;
   while At < Places do
   begin
-    if ((Int(Ends + At) and (PageSize - 1)) <= PageSize - 16) or (At + 16 <= Places) then
+    if CanRead16(Ends + At) or (At + 16 <= Places) then
     begin
       Hits := MatchBytes(Bytes + At, First) and MatchBytes(Ends + At, Last);
       Step := 16;
@@ -307,24 +311,35 @@ begin
   Result := UMulHigh(A, B) xor (A * B);
 end;
 
-function HashBytes(Bytes: Pointer; Count: Int): UInt64;
-var
-  At: Int;
+[NoRaise] function Absorb(State: UInt64; First, Second: Int): UInt64; inline;
 begin
-  Result := MixB + UInt64(Count);
-  if Count < 8 then
-    Result := Fold(UInt64(LoadShort(Bytes, Count)) xor MixC, Result)
-  else
+  Result := Fold(UInt64(First) xor MixC, UInt64(Second) xor State);
+end;
+
+[NoRaise] [NoInline] function AbsorbAll(State: UInt64; Bytes: Pointer; Count: Int): UInt64;
+var
+  Padded: array[0..1] of Int;
+begin
+  if Count <= 16 then
   begin
-    while At + 16 < Count do
-    begin
-      Result := Fold(PUInt64(Bytes + At)^ xor MixC, PUInt64(Bytes + At + 8)^ xor Result);
-      Inc(At, 16);
-    end;
-    if At > Count - 8 then
-      At := Count - 8;
-    Result := Fold(PUInt64(Bytes + At)^ xor MixC, PUInt64(Bytes + Count - 8)^ xor Result);
+    MoveBytes(Bytes, @Padded, Count);
+    Exit(Absorb(State, Padded[0], Padded[1]));
   end;
+  repeat
+    State := Absorb(State, PInt(Bytes)^, PInt(Bytes + 8)^);
+    Bytes := Bytes + 16;
+    Dec(Count, 16);
+  until Count <= 16;
+  Result := Absorb(State, PInt(Bytes + Count - 16)^, PInt(Bytes + Count - 8)^);
+end;
+
+function HashBytes(Bytes: Pointer; Count: Int): UInt64;
+begin
+  Result := MixB + UInt64(Count) * MixA;
+  if IsShort(Bytes, Count) then
+    Result := Absorb(Result, ShortWord(Bytes, Count, 0), ShortWord(Bytes, Count, 8))
+  else
+    Result := AbsorbAll(Result, Bytes, Count);
   Result := Fold(Result, MixA);
 end;
 

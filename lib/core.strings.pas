@@ -92,10 +92,18 @@ function StringFromBytes(Bytes: Pointer; Count: Int): string;
 var
   Target: Pointer;
 begin
-  if Count <= 0 then
-    Exit;
-  Target := NewBytes(Count);
-  MoveBytes(Bytes, Target, Count);
+  if IsShort(Bytes, Count) and (Count < 16) then
+  begin
+    Target := NewSequence(16, KindString);
+    PInt(Target - 16)^ := Count;
+    PInt(Target)^ := ShortWord(Bytes, Count, 0);
+    PInt(Target + 8)^ := ShortWord(Bytes, Count, 8);
+  end
+  else if Count > 0 then
+  begin
+    Target := NewBytes(Count);
+    MoveBytes(Bytes, Target, Count);
+  end;
   Store(Result, Target);
 end;
 

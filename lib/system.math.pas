@@ -117,7 +117,7 @@ begin
   Result := ExpOfSum(X, 0, 0);
 end;
 
-// Exp(X) - 1, for X from 0 to twice Lopsided.
+// Exp(X) - 1, for X from 0 to Lopsided.
 [NoRaise] function Growth(X: Double): TPair;
 var
   N: Int;
@@ -158,13 +158,16 @@ begin
 end;
 
 function Tanh(X: Double): Double;
+const
+  // From here on the result is so near to 1 that plain Doubles find the gap well enough.
+  Level = 1.25;
 var
   G: TPair;
 begin
   if not (Abs(X) >= Tiny) then
     Exit(X);
-  if Abs(X) >= Lopsided then
-    Exit(WithSignOf(1, X));
+  if Abs(X) > Level then
+    Exit(WithSignOf(1 - 2 / (Exp(2 * Abs(X)) + 1), X));
   G := Growth(2 * Abs(X));
   Result := WithSignOf(Over(G, Plus(G, Pair(2))).Hi, X);
 end;
@@ -226,22 +229,27 @@ begin
     Z4 * (((1 / 15 + Z * (1 / 17)) + Z2 * (1 / 19 + Z * (1 / 21))) + Z4 * (1 / 23 + Z * (1 / 25)));
 end;
 
-// Since 2S = F - F^2/2 + S F^2/2, the leading term can be the exact F.
+// Ln(1 + F) - (F - F^2/2). Since 2S = F - F^2/2 + S F^2/2, the leading terms can come from the exact F.
+[NoRaise] function LnRest(F: Double): Double; inline;
+var
+  S, Z: Double;
+begin
+  S := F / (2 + F);
+  Z := S * S;
+  Result := S * ((0.5 * F * F + Z * (2 / 3 + Z * (2 / 5))) + 2 * Z * (Z * Z) * LnTail(Z));
+end;
+
 function Ln(X: Double): Double;
 var
   N: Int;
-  F, S, Z, HalfSquare, Series: Double;
+  F: Double;
   Lead: TPair;
 begin
   if not HasLogarithm(X) then
     Exit(SpecialLogarithm(X));
   F := Decompose(X, N);
-  S := F / (2 + F);
-  Z := S * S;
-  HalfSquare := 0.5 * F * F;
-  Series := Z * (2 / 3 + Z * (2 / 5)) + 2 * Z * (Z * Z) * LnTail(Z);
   Lead := QuickSum(N * Ln2Hi, F);
-  Result := Lead.Hi + ((Lead.Lo + N * Ln2Lo + S * (HalfSquare + Series)) - HalfSquare);
+  Result := Lead.Hi + ((Lead.Lo + N * Ln2Lo + LnRest(F)) - 0.5 * F * F);
 end;
 
 // Good to about 68 bits, since Power multiplies the error by up to 750.
@@ -261,10 +269,20 @@ begin
 end;
 
 [NoRaise] function ScaledLn(X: Double; const Factor: TPair): Double;
+var
+  N: Int;
+  F, Rest: Double;
+  HalfSquare, Lead, Head: TPair;
 begin
   if not HasLogarithm(X) then
     Exit(SpecialLogarithm(X));
-  Result := Times(PreciseLn(X), Factor).Hi;
+  F := Decompose(X, N);
+  HalfSquare := Product(F, 0.5 * F);
+  Lead := QuickSum(F, -HalfSquare.Hi);
+  Rest := (Lead.Lo - HalfSquare.Lo) + N * Ln2Lo;
+  Lead := QuickSum(N * Ln2Hi, Lead.Hi);
+  Head := Product(Lead.Hi, Factor.Hi);
+  Result := Head.Hi + ((Head.Lo + Lead.Hi * Factor.Lo) + ((Rest + Lead.Lo) + LnRest(F)) * Factor.Hi);
 end;
 
 function Log2(X: Double): Double;

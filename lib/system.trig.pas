@@ -170,16 +170,25 @@ begin
     Result := Over(Sine, Cosine).Hi;
 end;
 
-// The arc tangent of a Slope from 0 to 1, as that of the nearest eighth plus that of a slope under 1/16.
-[NoRaise] function GentleAngle(const Slope: TPair): TPair;
+// A + B * Factor, where Factor has so few bits that its product with most of B is exact.
+[NoRaise] function AddMultiple(const A, B: TPair; Factor: Double): TPair; inline;
+var
+  Most: Double;
+begin
+  Most := FromBits(BitsOf(B.Hi) and -16);
+  Result := Plus(A, Pair(Most * Factor, ((B.Hi - Most) + B.Lo) * Factor));
+end;
+
+// The arc tangent of a slope from 0 to 1, as that of the nearest eighth plus that of a slope under 1/16.
+[NoRaise] function GentleAngle(const Rise, Run: TPair): TPair;
 var
   Eighths: Int;
   Near, Z: Double;
   Rest: TPair;
 begin
-  Eighths := RoundToInt(8 * Slope.Hi);
+  Eighths := RoundToInt(8 * Rise.Hi / Run.Hi);
   Near := Eighths * 0.125;
-  Rest := Over(Sum(Slope.Hi - Near, Slope.Lo), Plus(Pair(1), Times(Slope, Pair(Near))));
+  Rest := Over(AddMultiple(Rise, Run, -Near), AddMultiple(Run, Rise, Near));
   Z := Rest.Hi * Rest.Hi;
   Rest.Lo := Rest.Lo - (Rest.Hi * Z) * (((1 / 3 - Z * (1 / 5)) + (Z * Z) * (1 / 7 - Z * (1 / 9))) +
     ((Z * Z) * (Z * Z)) * ((1 / 11 - Z * (1 / 13)) + (Z * Z) * (1 / 15)));
@@ -192,9 +201,9 @@ var
   Angle: TPair;
 begin
   if Rise.Hi <= Run.Hi then
-    Angle := GentleAngle(Over(Rise, Run))
+    Angle := GentleAngle(Rise, Run)
   else
-    Angle := Plus(Pair(HalfPiHi, HalfPiLo), Negated(GentleAngle(Over(Run, Rise))));
+    Angle := Plus(Pair(HalfPiHi, HalfPiLo), Negated(GentleAngle(Run, Rise)));
   if Leftward then
     Angle := Plus(Pair(2 * HalfPiHi, 2 * HalfPiLo), Negated(Angle));
   Result := Angle.Hi;
