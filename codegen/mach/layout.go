@@ -25,6 +25,8 @@ type layout struct {
 	predIndex   []int32
 	sameFrom    []int32
 	copyReturns bool
+	// earlyExits are the blocks that addEarlyExits made.
+	earlyExits Span
 }
 
 // layoutNode holds what is known of an IR block. Block 0 is in no loop, so 0 also means "none".
@@ -35,6 +37,7 @@ type layoutNode struct {
 	index       int32      // in Func.Blocks
 	edge        int32      // from 1: its next unmatched edge to the block in hand
 	bypassed    int32      // the predecessors that return for themselves
+	earlyExit   int32      // the block that takes the place of a successor with the same Source
 	isHeader    bool
 	visited     bool
 }
@@ -54,6 +57,7 @@ func (l *layout) run(f *Func, src *ir.Func) {
 	}
 	l.findLoops(src)
 	l.place(f, 0, 0)
+	l.addEarlyExits(f, src)
 	if sawCold {
 		for _, b := range l.order {
 			l.nodes[b].visited = false
@@ -145,27 +149,52 @@ func (l *layout) place(f *Func, b ir.BlockID, loop int32) {
 // maxReturns bounds the copies of one return.
 const maxReturns = 8
 
-// copiesReturn reports whether a block should return for itself instead of jumping to one that only
-// returns. That saves a jump, and keeps early exits apart from code that needs the frame.
-func (l *layout) copiesReturn(src *ir.Func, from, to ir.BlockID) bool {
+// bypass reports whether a predecessor of a block may return for itself, the block being only a
+// shared return. That saves a jump, and keeps early exits apart from code that needs the frame.
+func (l *layout) bypass(src *ir.Func, to ir.BlockID) bool {
 	block := &src.Blocks[to]
 	if !l.copyReturns || len(block.Succs) > 0 || len(block.Preds) > maxReturns || int(l.nodes[to].bypassed) == len(block.Preds)-1 ||
-		src.Insts[src.Terminator(from)].Op != ir.Jump || src.Insts[block.Insts[len(src.Phis(to))]].Op != ir.Return {
+		src.Insts[block.Insts[len(src.Phis(to))]].Op != ir.Return {
 		return false
 	}
 	l.nodes[to].bypassed++
 	return true
 }
 
+// addEarlyExits gives a return of its own to each branch that comes before any call or loop.
+func (l *layout) addEarlyExits(f *Func, src *ir.Func) {
+	l.earlyExits.First = int32(len(f.Blocks))
+	isCall := func(v ir.Value) bool { return src.Insts[v].Op == ir.Call }
+	for _, b := range f.Blocks[:min(len(f.Blocks), maxReturns)] {
+		block := &src.Blocks[b.Source]
+		if b.Loop != 0 || slices.ContainsFunc(block.Insts, isCall) {
+			break
+		}
+		for _, succ := range block.Succs {
+			if len(block.Succs) == 2 && block.Succs[0] != block.Succs[1] && l.nodes[succ].rank != 0 && l.bypass(src, succ) {
+				l.nodes[b.Source].earlyExit = int32(len(f.Blocks))
+				f.Blocks = append(f.Blocks, Block{Source: succ, FirstPred: NoEdge})
+				break
+			}
+		}
+	}
+	l.earlyExits.End = int32(len(f.Blocks))
+}
+
+func (l *layout) isEarlyExit(b int32) bool { return l.earlyExits.First <= b && b < l.earlyExits.End }
+
 func (l *layout) connect(f *Func, src *ir.Func) {
 	for i := range f.Blocks {
 		b := &f.Blocks[i]
 		b.Succs.First = int32(len(f.Edges))
 		for _, succ := range src.Blocks[b.Source].Succs {
-			if l.copiesReturn(src, b.Source, succ) {
+			if src.Insts[src.Terminator(b.Source)].Op == ir.Jump && l.bypass(src, succ) {
 				break
 			}
 			to := l.nodes[succ].index
+			if exit := l.nodes[b.Source].earlyExit; exit != 0 && f.Blocks[exit].Source == succ {
+				to = exit
+			}
 			f.Edges = append(f.Edges, Edge{From: int32(i), To: to, NextPred: f.Blocks[to].FirstPred})
 			f.Blocks[to].FirstPred = int32(len(f.Edges) - 1)
 		}

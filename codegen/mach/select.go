@@ -63,7 +63,11 @@ func (s *Selector) Run(f *Func, rules Rules, module *ir.Module, src *ir.Func) {
 	s.countUses()
 	s.beginRoutine()
 	for i := len(f.Blocks) - 1; i >= 0; i-- {
-		s.selectBlock(&f.Blocks[i])
+		if b := &f.Blocks[i]; s.layout.isEarlyExit(int32(i)) {
+			s.selectEarlyExit(b)
+		} else {
+			s.selectBlock(b)
+		}
 	}
 	slices.Reverse(f.Insts)
 	count := int32(len(f.Insts))
@@ -78,7 +82,9 @@ func (s *Selector) countUses() {
 	s.values = Zeroed(s.values, len(src.Insts))
 	values, epoch := s.values, int32(0)
 	for i := range s.Func.Blocks {
-		epoch++
+		if epoch++; s.layout.isEarlyExit(int32(i)) {
+			continue
+		}
 		for _, v := range src.Blocks[s.Func.Blocks[i].Source].Insts {
 			values[v].epoch = epoch
 			if hasEffect(&src.Insts[v]) {
@@ -149,12 +155,26 @@ func (s *Selector) selectJump() {
 		s.Emit(Jump)
 		return
 	}
+	s.returnVia(s.block.Source, s.Source.Blocks[s.block.Source].Succs[0])
+}
+
+// selectEarlyExit fills a block that stands for a shared return, on one edge.
+func (s *Selector) selectEarlyExit(b *Block) {
+	f := s.Func
+	s.block, s.site, b.Insts.First = b, 0, int32(len(f.Insts))
+	s.Emit(Label)
+	s.returnVia(f.Blocks[f.Edges[b.FirstPred].From].Source, b.Source)
+	s.flush()
+	b.Insts.End = int32(len(f.Insts))
+}
+
+// returnVia emits the return that ends a block of phis, as it is when reached from another.
+func (s *Selector) returnVia(from, to ir.BlockID) {
 	src := s.Source
-	to := src.Blocks[s.block.Source].Succs[0]
 	results := append(make([]ir.Value, 0, ir.MaxResults), src.Args(src.Terminator(to))...)
 	for i, v := range results {
 		if inst := s.Inst(v); inst.Op == ir.Phi && inst.Block == to {
-			results[i] = src.Args(v)[slices.Index(src.Blocks[to].Preds, s.block.Source)]
+			results[i] = src.Args(v)[slices.Index(src.Blocks[to].Preds, from)]
 		}
 	}
 	s.selectReturn(results)
@@ -174,7 +194,7 @@ func (s *Selector) addPhiCopies(b *Block) {
 		edge := &f.Edges[e]
 		edge.Copies.First = int32(len(f.Copies))
 		for _, phi := range src.Blocks[f.Blocks[edge.To].Source].Insts {
-			if src.Insts[phi].Op != ir.Phi {
+			if src.Insts[phi].Op != ir.Phi || s.layout.isEarlyExit(edge.To) {
 				break
 			}
 			if s.values[phi].uses > 0 {
@@ -341,16 +361,23 @@ func (s *Selector) Low(v ir.Value, bytes uint8) ir.Value {
 	}
 }
 
-// IsZeroExtended reports whether v is plainly within 32 unsigned bits.
-func (s *Selector) IsZeroExtended(v ir.Value) bool {
-	switch inst := &s.Source.Insts[v]; inst.Op {
+// IsZeroExtended reports whether v is known to be within 32 unsigned bits.
+func (s *Selector) IsZeroExtended(v ir.Value) bool { return s.Fits(v, ir.MemU32) }
+
+// Fits reports whether v is known to be a value of a narrow type.
+func (s *Selector) Fits(v ir.Value, mem ir.Mem) bool {
+	inst := &s.Source.Insts[v]
+	if mem == ir.MemU32 && inst.Flags&ir.FitsU32 != 0 || mem == ir.MemI32 && inst.Flags&ir.FitsI32 != 0 {
+		return true
+	}
+	switch inst.Op {
 	case ir.Extend, ir.Load:
-		return inst.Mem != ir.MemFull && !inst.Mem.IsSigned()
+		return inst.Mem == mem || Width(inst.Mem) < Width(mem) && (mem.IsSigned() || !inst.Mem.IsSigned())
 	case ir.Const:
-		return inst.Aux>>32 == 0
+		return mem.Extend(inst.Aux) == inst.Aux
 	case ir.And:
 		mask, ok := s.Const(inst.Args[1])
-		return ok && mask>>32 == 0
+		return ok && mask >= 0 && mem.Extend(mask) == mask
 	}
 	return false
 }

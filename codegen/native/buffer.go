@@ -65,7 +65,10 @@ type gap struct {
 }
 
 // mark is a position: an offset in Bytes, and the number of gaps before it.
-type mark struct{ offset, gaps int32 }
+type mark struct {
+	offset, gaps int32
+	isSet        bool
+}
 
 type reference struct {
 	at       mark
@@ -80,7 +83,7 @@ func (b *Buffer) reset(labels int) {
 	b.labels = mach.Zeroed(b.labels, labels)
 }
 
-func (b *Buffer) here() mark { return mark{int32(len(b.Bytes)), int32(len(b.gaps))} }
+func (b *Buffer) here() mark { return mark{int32(len(b.Bytes)), int32(len(b.gaps)), true} }
 
 // NewLabel returns a label that is not bound yet.
 func (b *Buffer) NewLabel() Label {
@@ -94,6 +97,9 @@ func (b *Buffer) Bind(label Label) {
 		b.Listing.define(b.Listing.Label(label))
 	}
 }
+
+// IsBound reports whether a label is behind us.
+func (b *Buffer) IsBound(label Label) bool { return b.labels[label].isSet }
 
 // Branch adds a branch.
 func (b *Buffer) Branch(branch Branch) {

@@ -5,7 +5,6 @@ import (
 	"math/bits"
 
 	"blaise/codegen/mach"
-	"blaise/compiler/ir"
 )
 
 // Costs are in memory accesses for each call of the routine.
@@ -197,10 +196,7 @@ func firstEndingAfter(ranges []liveRange, at int32) int {
 // choose returns a register that is now free for p, or NoReg if p should be split.
 func (a *Allocator) choose(p *piece) mach.Reg {
 	t := a.typeOf(p.variable)
-	class := &a.classes[0]
-	if t != ir.I64 {
-		class = &a.classes[1]
-	}
+	class := a.classOf(t)
 	preserved := class.all & a.preservedFor(t)
 	volatile := class.all &^ preserved
 	paidFor := preserved & a.used

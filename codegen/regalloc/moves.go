@@ -35,8 +35,9 @@ func (a *Allocator) step(mv move) {
 	}
 }
 
-// flushMoves emits the pending moves, each once nothing else needs to read its destination.
-func (a *Allocator) flushMoves() {
+// flushMoves emits the pending moves, each once nothing else needs to read its destination. They
+// may overwrite a register that is free at two positions.
+func (a *Allocator) flushMoves(from, to int32) {
 	m := &a.mover
 	moves := m.moves
 	m.moves = moves[:0]
@@ -64,39 +65,58 @@ func (a *Allocator) flushMoves() {
 	}
 	for _, mv := range moves {
 		if m.places[mv.dst].writer != 0 {
-			a.rotate(moves, mv)
+			a.rotate(moves, mv, from, to)
 		}
 	}
 }
 
 // rotate emits the cycle of moves that includes first.
-func (a *Allocator) rotate(moves []move, first move) {
+func (a *Allocator) rotate(moves []move, first move, from, to int32) {
 	m := &a.mover
 	next := func(mv move) move { return moves[m.places[mv.src].writer-1] }
-	inRegs := first.dst.IsReg()
-	for mv := first; mv.src != first.dst; mv = next(mv) {
-		inRegs = inRegs && mv.src.IsReg()
+	last, inRegs := first, first.dst.IsReg()
+	for ; last.src != first.dst; last = next(last) {
+		inRegs = inRegs && last.src.IsReg()
 	}
-	last := first
-	for last.src != first.dst {
-		last = next(last)
-	}
-	if !inRegs {
+	// An exchange is slower than a move, which is often free.
+	spare := a.idleRegister(moves, last.t, from, to)
+	if spare == 0 && !inRegs {
 		if m.temporary == 0 {
 			m.temporary = a.newSlot(ir.I64x2)
 		}
-		a.step(move{m.temporary, first.dst, last.t})
+		spare = m.temporary
+	}
+	if spare != 0 {
+		a.step(move{spare, first.dst, last.t})
 	}
 	for mv := first; mv != last; mv = next(mv) {
-		if inRegs {
-			a.f.Steps = append(a.f.Steps, mach.Step{Inst: mach.SwapStep, Dst: mv.dst, Src: mv.src, Type: mv.t})
-		} else {
+		if spare != 0 {
 			a.step(mv)
+		} else {
+			a.f.Steps = append(a.f.Steps, mach.Step{Inst: mach.SwapStep, Dst: mv.dst, Src: mv.src, Type: mv.t})
 		}
 		m.places[mv.dst] = place{}
 	}
-	if !inRegs {
-		a.step(move{last.dst, m.temporary, last.t})
+	if spare != 0 {
+		a.step(move{last.dst, spare, last.t})
 	}
 	m.places[last.dst] = place{}
+}
+
+// idleRegister returns a volatile register that the moves may use for a type, or 0.
+func (a *Allocator) idleRegister(moves []move, t ir.Type, from, to int32) mach.Loc {
+	idle := a.classOf(t).all &^ a.regs.Preserved
+	for _, mv := range moves {
+		for _, loc := range [...]mach.Loc{mv.dst, mv.src} {
+			if loc.IsReg() {
+				idle &^= 1 << loc.Reg()
+			}
+		}
+	}
+	for r := range idle.All {
+		if !a.occupancy.isBusy(r, from) && !a.occupancy.isBusy(r, to) {
+			return mach.InReg(r)
+		}
+	}
+	return 0
 }

@@ -9,12 +9,15 @@ import (
 )
 
 func TestMovesSeemSimultaneous(t *testing.T) {
-	random, a := rand.New(rand.NewPCG(1, 2)), New(&mach.Registers{})
+	random, a := rand.New(rand.NewPCG(1, 2)), New(&mach.Registers{Ints: []mach.Reg{2}})
 	for range 5000 {
 		a.f, a.mover.temporary = &mach.Func{}, 0
 		var places []mach.Loc
 		for r := range mach.Reg(1 + random.IntN(5)) {
 			places = append(places, mach.InReg(r))
+		}
+		if a.occupancy.reset(1); len(places) > 2 {
+			a.occupancy.reserve(2, 0)
 		}
 		for range random.IntN(4) {
 			places = append(places, a.newSlot(ir.I64))
@@ -25,7 +28,7 @@ func TestMovesSeemSimultaneous(t *testing.T) {
 			holds[dst], want[dst] = dst, src
 			a.mover.add(move{dst, src, ir.I64})
 		}
-		a.flushMoves()
+		a.flushMoves(0, 0)
 		for _, step := range a.f.Steps {
 			if step.Inst == mach.SwapStep {
 				holds[step.Dst], holds[step.Src] = holds[step.Src], holds[step.Dst]

@@ -103,6 +103,13 @@ func (a *Allocator) Run(f *mach.Func) {
 
 func (a *Allocator) typeOf(v mach.VReg) ir.Type { return a.f.VRegs[v].Type }
 
+func (a *Allocator) classOf(t ir.Type) *class {
+	if t == ir.I64 {
+		return &a.classes[0]
+	}
+	return &a.classes[1]
+}
+
 func (a *Allocator) isRemat(v mach.VReg) bool { return a.f.VRegs[v].Remat != ir.Invalid }
 
 // preservedFor returns the registers in which a value of type t survives a call.

@@ -153,7 +153,7 @@ func (a *Allocator) rewriteInst(index int32, isTerminator bool) {
 				m.add(move{mach.InReg(operand.Fixed), operand.Loc, a.typeOf(operand.V)})
 			}
 		}
-		a.flushMoves()
+		a.flushMoves(index*phases+readPhase, index*phases+readPhase)
 	}
 	switch {
 	case isTerminator:
@@ -169,7 +169,7 @@ func (a *Allocator) rewriteInst(index int32, isTerminator bool) {
 				m.add(move{operand.Loc, mach.InReg(operand.Fixed), a.typeOf(operand.V)})
 			}
 		}
-		a.flushMoves()
+		a.flushMoves(index*phases+writePhase, index*phases+writePhase)
 	}
 	for i := 0; stores && i < len(operands); i++ {
 		if operand := operands[i]; transfers[i] && operand.Mode&mach.Def != 0 {
@@ -252,7 +252,7 @@ func (a *Allocator) resolveEdges() {
 		for n := w.lastMove[e]; n != 0; n = w.edgeMoves[n-1].previous {
 			a.mover.add(w.edgeMoves[n-1].move)
 		}
-		a.flushMoves()
+		a.flushMoves(endOf(&f.Blocks[edge.From])-1, startOf(&f.Blocks[edge.To])+1)
 		edge.Steps.End = int32(len(f.Steps))
 	}
 }

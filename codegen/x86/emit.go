@@ -170,17 +170,25 @@ func (e *emitter) emitBinary(inst *mach.Inst, dst, a, b operand) {
 			a.value = int64(uint32(a.value))
 		}
 		e.fetch(inst, dst, a)
-		e.op2(op, size, dst, b)
+		if e.op2(op, size, dst, b); op == opADD || op == opSUB || op == opAND || op == opOR || op == opXOR {
+			e.flags = flags{opNone, size, dst, none}
+		}
 	}
 }
 
 func (e *emitter) emitTest(inst *mach.Inst, o *operands) condition {
-	if op, a := opcode(inst.Code), o[roleA]; op == opCMP && a.isReg() && o[roleB] == imm(0) {
-		e.op2(opTEST, inst.Size, a, a)
-	} else {
-		e.op2(op, inst.Size, a, o[roleB])
+	want, cc := flags{opcode(inst.Code), inst.Size, o[roleA], o[roleB]}, condition(inst.Cond)
+	switch withZero := want.op == opCMP && want.a.isReg() && want.b == imm(0); {
+	case e.flags == want:
+	case withZero && (cc == ccE || cc == ccNE) && e.flags.op == opNone && e.flags.a == want.a && e.flags.size <= want.size:
+		return cc
+	case withZero:
+		e.op2(opTEST, want.size, want.a, want.a)
+	default:
+		e.op2(want.op, want.size, want.a, want.b)
 	}
-	return condition(inst.Cond)
+	e.flags = want
+	return cc
 }
 
 func (e *emitter) emitSet(inst *mach.Inst, o *operands) {
@@ -211,9 +219,12 @@ func (e *emitter) emitSelect(inst *mach.Inst, o *operands) {
 	if dst == ifTrue {
 		cc, ifTrue, ifFalse = cc.negated(), ifFalse, ifTrue
 	}
+	tested := e.flags
 	e.moveReg(dst, ifFalse)
 	if !dst.isVector() {
-		e.op2(opCMOV+opcode(cc), 8, dst, ifTrue)
+		if e.op2(opCMOV+opcode(cc), 8, dst, ifTrue); !tested.a.mentions(dst) && !tested.b.mentions(dst) {
+			e.flags = tested
+		}
 		return
 	}
 	done := e.out.NewLabel()
@@ -245,7 +256,7 @@ func (e *emitter) Branch(inst *mach.Inst, succs []native.Label, next native.Labe
 	}
 	cc, taken, other := e.emitTest(inst, &o), succs[0], succs[1]
 	// If neither is next, the one branch that a loop takes on each turn should be its way back.
-	if taken == next || other != next && other < taken {
+	if taken == next || other != next && !e.out.IsBound(taken) && (e.out.IsBound(other) || other < taken) {
 		cc, taken, other = cc.negated(), other, taken
 	}
 	switch cc {

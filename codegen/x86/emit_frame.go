@@ -68,6 +68,7 @@ func (e *emitter) probe(size int32) {
 }
 
 func (e *emitter) Resume(framed bool) {
+	e.flags = flags{}
 	if e.framed = framed; framed {
 		e.setDepth(e.frame().Depth)
 	} else {

@@ -65,6 +65,16 @@ type assembler struct {
 	out *native.Buffer
 	// listedPrefix waits for the rest of its line.
 	listedPrefix string
+	// flags says what the condition flags show. Every instruction clears it, so no label may follow
+	// one that sets it again, but for a block's.
+	flags flags
+}
+
+// flags is a test, or if op is opNone arithmetic that left its result in a.
+type flags struct {
+	op   opcode
+	size uint8
+	a, b operand
 }
 
 // The parts of a REX prefix. rexAny alone selects the low bytes of rsp, rbp, rsi and rdi.
@@ -98,7 +108,7 @@ func (a *assembler) op2(op opcode, size uint8, dst, src operand) {
 }
 
 func (a *assembler) op3(op opcode, size uint8, dst, src, last operand) {
-	if a.out.Listing != nil {
+	if a.flags = (flags{}); a.out.Listing != nil {
 		a.list(op, size, dst, src, last)
 		return
 	}

@@ -343,7 +343,7 @@ func (s rules) multiply(dst mach.VReg, a ir.Value, n int64, size uint8) {
 func (s rules) selectShift(dst mach.VReg, inst *ir.Inst, size uint8) {
 	op, a, count := integerOps[inst.Op], inst.Args[0], inst.Args[1]
 	if n, ok := s.Const(count); ok {
-		if n &= 63; op == opSHR && n > 0 && n < 32 && s.Sole(a, ir.Extend) && s.Inst(a).Mem == ir.MemU32 {
+		if n &= 63; op == opSHR && n > 0 && n < 32 && s.IsZeroExtended(a) {
 			size = 4
 		}
 		if n == 0 {

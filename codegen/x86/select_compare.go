@@ -120,10 +120,8 @@ func (s rules) comparison(inst *ir.Inst) test {
 func (s rules) narrowOf(a, b ir.Value) ir.Mem {
 	for range 2 {
 		if s.IsFoldableLoad(a) || s.Sole(a, ir.Extend) {
-			mem, other := s.Inst(a).Mem, s.Inst(b)
 			// A 16-bit immediate stalls the decoder.
-			if other.Op == ir.Const && mem.Extend(other.Aux) == other.Aux && (mach.Width(mem) != 2 || fitsInt8(other.Aux)) ||
-				(other.Op == ir.Load || other.Op == ir.Extend) && other.Mem == mem {
+			if mem := s.Inst(a).Mem; mem != ir.MemFull && s.Fits(b, mem) && (mach.Width(mem) != 2 || s.Inst(b).Op != ir.Const) {
 				return mem
 			}
 		}

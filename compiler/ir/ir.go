@@ -88,6 +88,10 @@ const (
 	Volatile
 	// Quiet says that a Release runs no user code: it can only free strings and plain arrays.
 	Quiet
+	// FitsU32 and FitsI32 pass the optimiser's ranges to back ends. Only finished routines have them,
+	// and the text form leaves them out.
+	FitsU32
+	FitsI32
 )
 
 // Inst is one instruction. It holds no pointers, so the collector never scans a routine's body.

@@ -151,8 +151,20 @@ func (f *function) callAssembler(r *routine, text *ast.AsmText) {
 	sig.C = hasAggregates(sig)
 	code := f.local(r.FullName, &ir.Symbol{Sig: sig, Traits: ir.NoRaise | ir.NoInline, Asm: &ir.Asm{
 		Text: text.Text, File: start.File().Path(), Line: start.Line(), Column: start.Column(), Framed: !r.Is(types.NoStackFrame),
+		Names: f.asmNames(),
 	}})
 	f.give(f.invokeC(callee{f.b.Addr(code), ir.CallInfo{Sig: sig}, ir.NoRaise}, declared, f.receiveAll(declared)))
+}
+
+func (f *function) asmNames() (names []ir.AsmName) {
+	for _, name := range f.body.AsmNames {
+		if name.Variable != nil {
+			names = append(names, ir.AsmName{Word: name.Word, Symbol: f.global(name.Variable)})
+		} else {
+			names = append(names, ir.AsmName{Word: name.Word, Symbol: f.code(name.Routine).sym})
+		}
+	}
+	return names
 }
 
 // entry returns r as a plain procedural value: an address that C can call.

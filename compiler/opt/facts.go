@@ -60,6 +60,20 @@ func (o *optimiser) extendFacts() {
 	}
 }
 
+// publishRanges marks the values that a back end may treat as 32 bits wide.
+func (o *optimiser) publishRanges() {
+	for v := range min(len(o.facts), len(o.Insts)) {
+		if inst, f := &o.Insts[v], &o.facts[v]; inst.Type == ir.I64 && !inst.Op.IsFloating() {
+			if f.within(intervalOf(ir.MemU32)) {
+				inst.Flags |= ir.FitsU32
+			}
+			if f.within(intervalOf(ir.MemI32)) {
+				inst.Flags |= ir.FitsI32
+			}
+		}
+	}
+}
+
 // plainFact is what an instruction shows by itself.
 func (o *optimiser) plainFact(v ir.Value) fact {
 	inst := &o.Insts[v]

@@ -171,6 +171,9 @@ func (o *optimiser) finish(sym *ir.Symbol) error {
 		return err
 	}
 	o.analyse(blockOrder)
+	if o.Optimise {
+		o.publishRanges()
+	}
 	sym.Func, o.routines[o.Sym].finished = o.Compact(o.cfg.Order), true
 	return nil
 }

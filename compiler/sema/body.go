@@ -143,6 +143,8 @@ func (x *context) checkFunction(sig *types.Signature, syntax *ast.Body, span sou
 	}
 	if syntax.Block != nil {
 		x.stmt(syntax.Block)
+	} else if syntax.Asm != nil {
+		body.AsmNames = x.asmNames(syntax.Asm)
 	}
 	x.checkNested(locals)
 	x.warnUnusedLocals(body)

@@ -82,6 +82,15 @@ type Body struct {
 	Params       []*types.Var
 	// Locals is in declaration order, and has no block variables.
 	Locals []*types.Var
+	// AsmNames has the words of an assembler body that name something it can refer to.
+	AsmNames []AsmName
+}
+
+// AsmName is a word, and the global variable or the routine that it names.
+type AsmName struct {
+	Word     string
+	Variable *types.Var
+	Routine  *types.Routine
 }
 
 // Anchor is a routine of this module, generic or not, that some Body.Anchor may name.
