@@ -39,7 +39,7 @@ type
   end;
 
 // An object with count 1 and its class set. Size is the table's; the caller zeroes bytes 8 to Size.
-function NewObject(Table: Pointer; Size: Int): Pointer; inline;
+[Allocates] function NewObject(Table: Pointer; Size: Int): Pointer; inline;
 // An object with count 1 and zeroed fields.
 function NewInstance(Table: Pointer): Pointer;
 // The drop routine of objects, interfaces and closure environments.

@@ -11,7 +11,7 @@ import (
 // allocateObject returns an object with one count and zeroed fields.
 func (f *function) allocateObject(table address, size int64) ir.Value {
 	object := f.b.Flag(f.hook(newObject, f.pointerTo(table), f.b.Int(size)), ir.NonNil)
-	f.b.Zero(f.b.Offset(object, types.PointerSize), size-types.PointerSize, ir.AliasAny)
+	f.b.Zero(f.b.Offset(object, types.PointerSize), size-types.PointerSize, ir.AliasRuntime)
 	return object
 }
 

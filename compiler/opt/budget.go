@@ -8,15 +8,17 @@ import (
 
 // What inlining may cost, in about the number of machine instructions.
 const (
-	tinyCost       = 8
-	plainCost      = 24
-	constantBonus  = 8
-	withLoopCost   = 70
-	loopCost       = 130
-	requestedCost  = 300
-	calledOnceCost = 400
-	recursionCost  = 50
-	guardedCost    = 40
+	tinyCost          = 8
+	plainCost         = 24
+	constantBonus     = 12
+	withLoopCost      = 70
+	withCallCost      = 60
+	requestedOnceCost = 32
+	loopCost          = 130
+	requestedCost     = 300
+	calledOnceCost    = 400
+	recursionCost     = 50
+	guardedCost       = 40
 
 	mostGuards = 4
 	// Past largeRoutine instructions, a routine takes only tiny bodies.
@@ -27,41 +29,48 @@ const (
 // inlineBody is a routine after the early passes.
 type inlineBody struct {
 	*ir.Func
-	facts   []fact
-	cost    int
-	hasLoop bool
+	facts []fact
+	weight
+}
+
+// weight is what a body would add to a caller. Loops and calls count only on hot paths.
+type weight struct {
+	cost             int
+	hasLoop, hasCall bool
 }
 
 // measure returns the routine's cost, and whether it may be inlined at all.
-func (o *optimiser) measure(limit int) (cost int, hasLoop, movable bool) {
+func (o *optimiser) measure(limit int) (w weight, movable bool) {
 	o.analyse(blockOrder)
 	quarters := 0
 	for _, b := range o.cfg.Order {
-		weight := 4
+		share := 4
 		if o.Blocks[b].Cold {
-			weight = 1
+			share = 1
 		}
 		for _, v := range o.Blocks[b].Insts {
 			switch o.op(v) {
 			case ir.ReturnAddress, ir.SetThreadBlock, ir.SpawnThread:
-				return 0, false, false
+				return w, false
 			case ir.Invalid, ir.Copy, ir.Param, ir.Phi, ir.Jump, ir.Return, ir.Unwind, ir.Result:
 			case ir.Call:
-				quarters += weight * (1 + len(o.Args(v)))
+				quarters += share * (1 + len(o.Args(v)))
+				w.hasCall = w.hasCall || !o.Blocks[b].Cold
 			case ir.Switch:
-				quarters += weight * len(o.Blocks[b].Succs)
+				quarters += share * len(o.Blocks[b].Succs)
 			case ir.Retain, ir.Release:
-				quarters += weight * 2
+				quarters += share * 2
 			default:
-				quarters += weight
+				quarters += share
 			}
 		}
 		if quarters > 4*limit {
-			return 0, false, false
+			return w, false
 		}
-		hasLoop = hasLoop || !o.Blocks[b].Cold && o.isEnteredBackward(b)
+		w.hasLoop = w.hasLoop || !o.Blocks[b].Cold && o.isEnteredBackward(b)
 	}
-	return quarters / 4, hasLoop, !o.leavesPending
+	w.cost = quarters / 4
+	return w, !o.leavesPending
 }
 
 func (o *optimiser) isCalledOnce(id ir.SymID) bool {
@@ -86,11 +95,11 @@ func (o *optimiser) bodyToInline() *inlineBody {
 }
 
 func (o *optimiser) snapshot(limit int) *inlineBody {
-	cost, hasLoop, movable := o.measure(limit)
+	w, movable := o.measure(limit)
 	if !movable {
 		return nil
 	}
-	body := &inlineBody{Func: o.Compact(o.cfg.Order), cost: cost, hasLoop: hasLoop}
+	body := &inlineBody{Func: o.Compact(o.cfg.Order), weight: w}
 	body.facts = make([]fact, len(body.Insts))
 	for v, origin := range o.Origins() {
 		body.facts[v] = *o.fact(origin)
@@ -142,7 +151,7 @@ func (o *optimiser) isWorthInlining(call ir.Value, id ir.SymID, body *inlineBody
 	case isCold || o.plannedSize > largeRoutine:
 		return false
 	case o.module.Symbols[id].Traits&ir.Inline != 0:
-		return true
+		return body.cost <= requestedOnceCost || o.isRepeated(b) || !body.hasCall
 	case body.hasLoop:
 		return body.cost <= withLoopCost && o.isRepeated(b) || body.cost <= loopCost && o.passesRoutine(args)
 	case o.isCalledOnce(id):
@@ -150,12 +159,12 @@ func (o *optimiser) isWorthInlining(call ir.Value, id ir.SymID, body *inlineBody
 	}
 	limit := plainCost
 	if o.isRepeated(b) {
-		limit = loopCost
-	}
-	for _, arg := range args {
-		if op := o.op(o.Resolve(arg)); op == ir.Const || op == ir.SlotAddr {
-			limit += constantBonus
+		if limit = withCallCost; !body.hasCall && o.cfg.LoopOf[b] != 0 {
+			limit = loopCost
 		}
+	}
+	if slices.ContainsFunc(args, func(arg ir.Value) bool { return o.op(o.Resolve(arg)).IsFloating() }) {
+		limit += constantBonus
 	}
 	return body.cost <= limit
 }

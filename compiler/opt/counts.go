@@ -13,6 +13,8 @@ import (
 type debt struct {
 	value  ir.Value
 	nonNil bool
+	// stored says that a store has taken the count. The debt is then cancelled within the block, or paid.
+	stored bool
 }
 
 type web struct {
@@ -40,6 +42,8 @@ type countState struct {
 	debts     []debt
 	unclaimed []debt
 	rewriting bool
+	// stillReleases says that the last pass left something that may release.
+	stillReleases bool
 }
 
 const (
@@ -69,23 +73,79 @@ func (o *optimiser) cancelCounts() bool {
 	if !o.findWebs() {
 		return false
 	}
+	if o.hoistReleases() {
+		o.analyse(blockOrder)
+		o.findWebs()
+	}
 	o.analyse(loopNest)
-	o.debtSlab, o.rewriting = o.debtSlab[:0], false
-	o.debtsAt = ir.Zeroed(o.debtsAt, len(o.Blocks))
-	for range mostCountRounds {
-		if !o.flowDebts() {
-			continue
-		}
-		settled, worthwhile := o.judgeWebs()
-		if !worthwhile {
-			return false
-		}
-		if settled {
+	if own := o.ownSummary; o.isRecursive && own.releases {
+		// The routine releases nothing if, supposing that, every Release of it is cancelled.
+		if own.releases = false; o.settleDebts() && !o.stillReleases {
 			o.rewriteCounts()
 			return true
 		}
+		own.releases = true
+		o.findWebs()
+	}
+	if !o.settleDebts() {
+		return false
+	}
+	o.rewriteCounts()
+	return true
+}
+
+// settleDebts reports whether it found a consistent and worthwhile plan.
+func (o *optimiser) settleDebts() bool {
+	o.debtSlab, o.rewriting = o.debtSlab[:0], false
+	o.debtsAt = ir.Zeroed(o.debtsAt, len(o.Blocks))
+	for range mostCountRounds {
+		if o.flowDebts() {
+			if settled, worthwhile := o.judgeWebs(); settled || !worthwhile {
+				return worthwhile
+			}
+		}
 	}
 	return false
+}
+
+// hoistReleases moves the Releases that start a join up into the ways in, where that separates a
+// hot path from a cold one, or a value from nil.
+func (o *optimiser) hoistReleases() (changed bool) {
+	const mostPreds, mostReleases = 3, 4
+	for _, b := range slices.Backward(o.cfg.Order) {
+		block := &o.Blocks[b]
+		if len(block.Preds) < 2 || len(block.Preds) > mostPreds || block.Cold {
+			continue
+		}
+		first := len(o.Phis(b))
+		end, gains := first, false
+		for ; end < first+mostReleases && o.op(block.Insts[end]) == ir.Release; end++ {
+			x := o.arg(block.Insts[end], 0)
+			for at, pred := range block.Preds {
+				gains = gains || o.webOf(x).active && (o.Blocks[pred].Cold || o.isConst(o.onEntry(x, b, at), 0))
+			}
+		}
+		if !gains || o.isEnteredBackward(b) {
+			continue
+		}
+		releases := block.Insts[first:end]
+		for at := range block.Preds {
+			jump := o.reopenEdge(o.Blocks[b].Preds[at], b)
+			for _, v := range releases {
+				if inst := o.Insts[v]; !o.isConst(o.onEntry(inst.Args[0], b, at), 0) {
+					inst.Args[0] = o.onEntry(inst.Args[0], b, at)
+					o.keep(o.New(inst))
+				}
+			}
+			o.keep(jump)
+			o.commit()
+		}
+		o.Blocks[b].Insts, changed = slices.Delete(o.Blocks[b].Insts, first, end), true
+	}
+	if changed {
+		o.tidyFlow()
+	}
+	return changed
 }
 
 // findWebs reports whether any web is both retained and released.
@@ -148,6 +208,7 @@ func (o *optimiser) frequency(b ir.BlockID) int32 {
 
 // flowDebts makes one pass over the routine, and reports whether every loop agreed with its guess.
 func (o *optimiser) flowDebts() bool {
+	o.stillReleases = false
 	for _, root := range o.webRoots {
 		w := o.webOf(root)
 		w.cancelled, w.gain, w.growth = 0, 0, 0
@@ -189,11 +250,9 @@ func take(list *[]debt, v ir.Value) (d debt, found bool) {
 
 // claim finds in unclaimed what stands for a debt of b on the edge from predecessor number at.
 func (o *optimiser) claim(d debt, b ir.BlockID, at int) (from debt, found bool) {
-	v := d.value
-	if o.op(v) == ir.Phi && o.Insts[v].Block == b {
-		if v = o.Resolve(o.Args(v)[at]); o.isConst(v, 0) {
-			return debt{}, true
-		}
+	v := o.onEntry(d.value, b, at)
+	if o.isConst(v, 0) {
+		return debt{}, true
 	}
 	return take(&o.unclaimed, v)
 }
@@ -203,7 +262,7 @@ func (o *optimiser) joinDebts(b ir.BlockID) {
 	o.debts = o.debts[:0]
 	for phi := range o.phis(b) {
 		if o.webOf(phi).active && len(o.debts) < mostDebts {
-			o.debts = append(o.debts, debt{phi, o.fact(phi).excludesZero()})
+			o.debts = append(o.debts, debt{value: phi, nonNil: o.fact(phi).excludesZero()})
 		}
 	}
 	preds := o.Blocks[b].Preds
@@ -239,14 +298,18 @@ func (o *optimiser) claimDebts(b ir.BlockID, at int) bool {
 
 func (o *optimiser) countBlock(b ir.BlockID) {
 	o.begin(b)
-	for _, v := range o.Blocks[b].Insts {
+	insts := o.Blocks[b].Insts
+	for i, v := range insts {
 		op := o.op(v)
 		if (op == ir.Retain || op == ir.Release) && o.putOffOrCancel(v) {
 			continue
 		}
+		if o.isRecursive && touchesMemory(op) && o.mayRelease(v) {
+			o.stillReleases = true
+		}
 		if len(o.debts) > 0 && (touchesMemory(op) && op != ir.Result || op >= ir.Return) {
 			o.site = o.Insts[v].Site
-			o.payBefore(v)
+			o.payBefore(v, insts[i+1:])
 		}
 		if o.rewriting {
 			o.keep(v)
@@ -269,7 +332,7 @@ func (o *optimiser) putOffOrCancel(v ir.Value) bool {
 		}
 		w.cancelled++
 	case len(o.debts) < mostDebts:
-		o.debts = append(o.debts, debt{x, inst.Flags&ir.NonNil != 0})
+		o.debts = append(o.debts, debt{value: x, nonNil: inst.Flags&ir.NonNil != 0})
 	default:
 		return false
 	}
@@ -277,18 +340,45 @@ func (o *optimiser) putOffOrCancel(v ir.Value) bool {
 	return true
 }
 
-func (o *optimiser) payBefore(v ir.Value) {
+func (o *optimiser) payBefore(v ir.Value, following []ir.Value) {
 	releases := o.mayRelease(v)
-	kept := o.debts[:0]
+	kept := o.unclaimed[:0]
 	for _, d := range o.debts {
-		if w := o.webOf(d.value); o.forcesPayment(v, w, releases) {
+		w := o.webOf(d.value)
+		isDue := o.forcesPayment(v, w, releases) || d.stored && releases
+		if isDue && !releases && o.op(v) == ir.Store && o.isReleasedSoon(d.value, following) {
+			isDue, d.stored = false, true
+		}
+		if isDue {
 			w.gain, w.growth = w.gain-o.frequency(o.block), w.growth+1
 			o.pay(d)
 		} else {
 			kept = append(kept, d)
 		}
 	}
-	o.debts = kept
+	o.debts, o.unclaimed = kept, o.debts
+}
+
+// isReleasedSoon lets a variable that is stored and then dies hand its count over.
+func (o *optimiser) isReleasedSoon(x ir.Value, following []ir.Value) bool {
+	const reach = 24
+	for _, v := range following[:min(reach, len(following))] {
+		if op := o.op(v); op == ir.Retain && o.arg(v, 0) == x || op == ir.Call {
+			return false
+		} else if op == ir.Release && o.arg(v, 0) == x {
+			return o.Insts[v].Flags&ir.Volatile == 0 && o.debtsOf(x) == 1
+		}
+	}
+	return false
+}
+
+func (o *optimiser) debtsOf(x ir.Value) (count int) {
+	for _, d := range o.debts {
+		if d.value == x {
+			count++
+		}
+	}
+	return count
 }
 
 func (o *optimiser) pay(d debt) {
@@ -345,10 +435,7 @@ func (o *optimiser) rewriteCounts() {
 			if o.claimDebts(b, at); len(o.unclaimed) == 0 {
 				continue
 			}
-			if len(o.Blocks[pred].Succs) > 1 {
-				pred, o.analysed = o.SplitPred(b, at), nothing
-			}
-			jump := o.reopen(pred)
+			jump := o.reopenEdge(pred, b)
 			for _, d := range o.unclaimed {
 				o.pay(d)
 			}

@@ -208,21 +208,15 @@ func (o *optimiser) isEnteredBackward(b ir.BlockID) bool {
 
 // decideOnEntry returns the successor that b takes when entered by predecessor number at.
 func (o *optimiser) decideOnEntry(b ir.BlockID, at int) (succ int, known bool) {
-	onEntry := func(v ir.Value) (ir.Value, bool) {
-		if o.op(v) == ir.Phi && o.Insts[v].Block == b {
-			return o.Resolve(o.Args(v)[at]), true
-		}
-		return v, false
-	}
 	condition, truth := o.arg(o.Terminator(b), 0), false
-	if value, isPhi := onEntry(condition); isPhi {
+	if value := o.onEntry(condition, b, at); value != condition {
 		truth = o.fact(value).excludesZero()
 		known = truth || o.isConst(value, 0)
-	} else if op, x, y := o.comparison(condition, true); op != ir.Invalid && o.Insts[condition].Block == b && o.op(y) == ir.Const {
-		if x, isPhi = onEntry(x); isPhi {
-			if truth, known = o.decide(op, x, y); !known && x == y {
-				truth, known = op == ir.Eq, op == ir.Eq || op == ir.Ne
-			}
+	} else if op, x, y := o.comparison(condition, true); op != ir.Invalid && o.Insts[condition].Block == b {
+		if p, q := o.onEntry(x, b, at), o.onEntry(y, b, at); p != x && p == y && o.op(y).IsFloating() {
+			truth, known = op == ir.Eq, op == ir.Eq || op == ir.Ne
+		} else if (p != x || q != y) && (o.op(p) == ir.Const || o.op(q) == ir.Const) {
+			truth, known = o.decide(op, p, q)
 		}
 	}
 	if truth {

@@ -65,8 +65,10 @@ func (o *optimiser) isSafeAnywhere(v ir.Value) bool {
 	}
 	// A counted variable that a loop leaves alone holds nil or a live block.
 	holder := o.arg(v, 0)
-	return o.op(holder) == ir.Load && o.Insts[holder].Alias().Kind() == ir.AliasCounted && o.isAlwaysReadable(o.target(holder)) &&
-		o.hoistable[holder] == o.stamp
+	if o.op(holder) != ir.Load || o.Insts[holder].Alias().Kind() != ir.AliasCounted {
+		return false
+	}
+	return o.isAlwaysReadable(o.target(holder)) && o.hoistable[holder] == o.stamp
 }
 
 func (o *optimiser) findWriters(l *loop) {
@@ -104,8 +106,8 @@ func (o *optimiser) willBeInvariant(v ir.Value, l *loop) bool {
 	return o.isInvariant(v, l) || o.hoistable[v] == o.stamp
 }
 
-// planHoisting fills steps. It offers each check, and each Extend, to guard if that is set.
-func (o *optimiser) planHoisting(l *loop, guard func(v ir.Value, everyTrip bool) bool) {
+// planHoisting fills steps. If guard is set, it is offered each check and each Extend.
+func (o *optimiser) planHoisting(l *loop, guard *versioning) {
 	o.steps, o.stamp, o.hoistable = o.steps[:0], o.stamp+1, grown(o.hoistable, len(o.Insts))
 	o.findWriters(l)
 	// While certain holds, whatever runs on every trip is sure to run on the first.
@@ -116,9 +118,9 @@ func (o *optimiser) planHoisting(l *loop, guard func(v ir.Value, everyTrip bool)
 		if o.cfg.LoopOf[b] == l.id && !block.Cold && (everyTrip || l.size <= smallLoop || guard == nil) {
 			for _, v := range block.Insts {
 				certain = certain && o.op(v) != ir.Call && !isOpaque(o.op(v))
-				if o.canHoist(v, l, certain && everyTrip, guard != nil) && (everyTrip || l.size <= smallLoop || !o.op(v).IsPure()) {
+				if o.canHoist(v, l, certain && everyTrip, guard) && (everyTrip || l.size <= smallLoop || !o.op(v).IsPure()) {
 					o.steps, o.hoistable[v] = append(o.steps, v), o.stamp
-				} else if guard != nil && (o.op(v) == ir.If || o.op(v) == ir.Extend) && guard(v, everyTrip) {
+				} else if guard != nil && (o.op(v) == ir.If || o.op(v) == ir.Extend) && guard.canGuard(v, everyTrip) {
 					o.steps = append(o.steps, v)
 				}
 			}
@@ -130,10 +132,10 @@ func (o *optimiser) planHoisting(l *loop, guard func(v ir.Value, everyTrip bool)
 	}
 }
 
-func (o *optimiser) canHoist(v ir.Value, l *loop, certain, comparisons bool) bool {
+func (o *optimiser) canHoist(v ir.Value, l *loop, certain bool, guard *versioning) bool {
 	inst := &o.Insts[v]
 	isRead := (inst.Op == ir.Load || inst.Op == ir.Length) && inst.Flags&ir.Volatile == 0
-	if !isRead && (!inst.Op.IsPure() || inst.Op == ir.Copy || inst.Op.IsComparison() && !comparisons) {
+	if !isRead && (!inst.Op.IsPure() || inst.Op == ir.Copy || inst.Op.IsComparison() && guard == nil) {
 		return false
 	}
 	for _, arg := range o.Args(v) {
@@ -142,7 +144,7 @@ func (o *optimiser) canHoist(v ir.Value, l *loop, certain, comparisons bool) boo
 		}
 	}
 	if isRead {
-		return (certain || o.isSafeAnywhere(v)) && !o.isWrittenInLoop(o.target(v))
+		return !o.isWrittenInLoop(o.target(v)) && (certain || o.isSafeAnywhere(v) || guard != nil && guard.canSpeculate(v))
 	}
 	return certain || o.isSpeculable(v)
 }

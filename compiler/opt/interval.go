@@ -19,7 +19,8 @@ var (
 	noInt   = interval{lo: math.MaxInt64, hi: math.MinInt64, nonZero: true}
 	boolean = interval{lo: 0, hi: 1}
 	// anyLength is bounded by the address space.
-	anyLength = interval{lo: 0, hi: 1 << 48}
+	anyLength    = interval{lo: 0, hi: 1 << 48}
+	validAddress = interval{lo: 1, hi: 1 << 57}
 )
 
 func exactly(n int64) interval { return interval{lo: n, hi: n} }

@@ -215,25 +215,29 @@ func (o *optimiser) tightenLatch(l *loop) bool {
 	if !exits || o.Blocks[exit].Cold || o.cfg.LoopOf[test] != l.id || slices.ContainsFunc(steps, isDear) {
 		return false
 	}
-	branch, goesRound := o.reopen(test), o.Blocks[test].Succs[0] == l.latch
-	op, a, b := o.test(o.arg(branch, 0), goesRound)
+	branch := o.Terminator(test)
+	op, a, b := o.test(o.arg(branch, 0), o.Blocks[test].Succs[0] == l.latch)
+	aNext, aStep := o.nextValue(a, l)
+	bNext, bStep := o.nextValue(b, l)
+	if aStep == 0 && bStep == 0 {
+		return false
+	}
+	o.reopen(test)
 	for _, v := range steps {
 		if !isGone(o.op(v)) {
 			o.forgetContext(o.keep(v))
 		}
 	}
-	for _, v := range steps {
-		condition := ir.None
-		switch up, down := o.stepOf(a, v) == 1, o.stepOf(b, v) == -1; {
-		case op == ir.Lt && up && o.fact(a).hi < math.MaxInt64:
-			condition = o.binary(ir.Le, v, b)
-		case op == ir.Lt && down && o.fact(b).lo > math.MinInt64:
-			condition = o.binary(ir.Le, a, v)
-		case op == ir.Ne && o.stepOf(a, v) != 0:
-			condition = o.binary(ir.Ne, v, o.withConst(ir.Add, b, o.stepOf(a, v)))
-		default:
-			continue
-		}
+	condition := ir.None
+	switch {
+	case op == ir.Lt && aStep == 1 && o.fact(a).hi < math.MaxInt64:
+		condition = o.binary(ir.Le, aNext, b)
+	case op == ir.Lt && bStep == -1 && o.fact(b).lo > math.MinInt64:
+		condition = o.binary(ir.Le, a, bNext)
+	case op == ir.Ne && aStep != 0:
+		condition = o.binary(ir.Ne, aNext, o.withConst(ir.Add, b, aStep))
+	}
+	if condition != ir.None {
 		o.Insts[branch].Args[0] = condition
 		o.Blocks[test].Succs[0], o.Blocks[test].Succs[1], o.analysed = l.latch, exit, nothing
 	}
@@ -241,6 +245,15 @@ func (o *optimiser) tightenLatch(l *loop) bool {
 	o.commit()
 	o.Blocks[l.latch].Insts = latch.Insts[len(steps):]
 	return true
+}
+
+// nextValue returns what v is on the next trip and how much greater, if it is a phi with a constant step.
+func (o *optimiser) nextValue(v ir.Value, l *loop) (next ir.Value, step int64) {
+	if o.op(v) != ir.Phi || o.Insts[v].Block != l.header {
+		return ir.None, 0
+	}
+	next = o.Resolve(o.Args(v)[l.back])
+	return next, o.stepOf(v, next)
 }
 
 // counter is the phi that decides how often a loop runs.

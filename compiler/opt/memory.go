@@ -120,6 +120,10 @@ func (o *optimiser) foldAddress(v ir.Value) {
 	if inst := &o.Insts[v]; fitsInt32(offset) {
 		inst.Args[0], inst.Aux = address, ir.Access(int32(offset), inst.Alias())
 	}
+	// An allocator adds its header's size to such an address, and the sum is then known not to be nil.
+	if o.op(address) == ir.Phi && offset == 0 && o.op(v) == ir.Store {
+		o.narrow(address, validAddress)
+	}
 }
 
 // splitScaled turns (index + c) * size into index * size and c * size.

@@ -106,6 +106,22 @@ func (o *optimiser) reopen(b ir.BlockID) (terminator ir.Value) {
 	return terminator
 }
 
+// reopenEdge reopens a block that runs just when an edge is taken.
+func (o *optimiser) reopenEdge(from, to ir.BlockID) (jump ir.Value) {
+	if len(o.Blocks[from].Succs) > 1 {
+		from = o.splitEdge(from, to)
+	}
+	return o.reopen(from)
+}
+
+// onEntry returns what v stands for when b is entered by predecessor number at.
+func (o *optimiser) onEntry(v ir.Value, b ir.BlockID, at int) ir.Value {
+	if v = o.Resolve(v); o.op(v) == ir.Phi && o.Insts[v].Block == b {
+		return o.Resolve(o.Args(v)[at])
+	}
+	return v
+}
+
 // keep puts an existing instruction in the list.
 func (o *optimiser) keep(v ir.Value) ir.Value {
 	o.Insts[v].Block = o.block

@@ -27,18 +27,19 @@ var (
 	// earlyPasses leave a body that is fit to be inlined.
 	earlyPasses = []pass{
 		raises, cold,
+		{name: "fresh stores", run: (*optimiser).retagFreshStores},
 		{name: "inline", run: (*optimiser).inlineCalls},
 		scalars, simplify,
 		{"inline exposed calls", (*optimiser).inlineExposedCalls, []pass{scalars, simplify}},
 		{"late scalars", (*optimiser).replaceScalars, []pass{simplify}},
 		{"thread", (*optimiser).threadJumps, []pass{dead, tidy}},
-		{"summarise", (*optimiser).summarise, []pass{
-			raises,
+		{"summarise", (*optimiser).summarise, []pass{{"raises", (*optimiser).pruneRaises, []pass{dead, tidy}}}},
+		{"counts", (*optimiser).cancelCounts, []pass{dead, {name: "summarise again", run: (*optimiser).summarise}}},
+		{"recursion", func(o *optimiser) bool { return o.isRecursive }, []pass{
 			{name: "tail recursion", run: (*optimiser).removeTailRecursion},
 			{name: "inline recursion", run: (*optimiser).inlineRecursion},
 			simplify,
 		}},
-		{"counts", (*optimiser).cancelCounts, []pass{dead, {name: "summarise again", run: (*optimiser).summarise}}},
 	}
 
 	loopPasses = []pass{

@@ -149,14 +149,6 @@ func (p *promotion) edges(pick func(edge) bool) (edges []edge) {
 	return edges
 }
 
-// reopenEdge reopens a block that runs just when an edge is taken.
-func (p *promotion) reopenEdge(e edge) (jump ir.Value) {
-	if len(p.Blocks[e.from].Succs) > 1 {
-		e.from = p.splitEdge(e.from, e.to)
-	}
-	return p.reopen(e.from)
-}
-
 func (p *promotion) apply() {
 	variable := int64(p.variables)
 	p.variables++
@@ -193,13 +185,13 @@ func (p *promotion) apply() {
 		}
 	}
 	for _, e := range reloads {
-		jump := p.reopenEdge(e)
+		jump := p.reopenEdge(e.from, e.to)
 		set(p.emit(p.load))
 		p.keep(jump)
 		p.commit()
 	}
 	for i := 0; isSunk && i < len(exits); i++ {
-		jump := p.reopenEdge(exits[i])
+		jump := p.reopenEdge(exits[i].from, exits[i].to)
 		value := p.emit(ir.Inst{Op: ir.GetVar, Type: p.load.Type, Aux: variable})
 		p.emit(ir.Inst{Op: ir.Store, Mem: p.load.Mem, Args: [3]ir.Value{p.at.base, value}, Aux: p.load.Aux})
 		p.keep(jump)

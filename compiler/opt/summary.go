@@ -147,3 +147,17 @@ func (o *optimiser) canUnwind() bool {
 	}
 	return false
 }
+
+// retagFreshStores makes it plain, even once it is inlined, that a routine which only allocates
+// changes no variable.
+func (o *optimiser) retagFreshStores() bool {
+	if o.symbol().Traits&ir.Allocates == 0 || len(o.Slots) > 0 {
+		return false
+	}
+	for i := range o.Insts {
+		if inst := &o.Insts[i]; (inst.Op == ir.Store || inst.Op == ir.Zero) && inst.Alias() == ir.AliasAny {
+			inst.Aux = ir.Access(inst.Offset(), ir.AliasRuntime)
+		}
+	}
+	return false
+}

@@ -26,6 +26,8 @@ type versioning struct {
 	slow    ir.BlockID
 	// known holds the first and last values of what has been worked out before the loop.
 	known []extremes
+	// rows are loads that leave the loop only behind a test of their own.
+	rows []ir.Value
 }
 
 type extremes struct{ value, first, last ir.Value }
@@ -41,7 +43,7 @@ func (o *optimiser) versionLoops() bool {
 		}
 		s := versioning{optimiser: o, l: l}
 		s.counter, s.counted = o.findCounter(l)
-		if o.planHoisting(l, s.canGuard); s.gain > 0 {
+		if o.planHoisting(l, &s); s.gain > 0 {
 			s.apply()
 			changed = true
 		}
@@ -67,6 +69,18 @@ func (s *versioning) indexCheck(condition ir.Value, passes bool) (op ir.Op, inde
 	return op, index, limit, (op == ir.ULt || op == ir.ULe) && s.willBeInvariant(limit, s.l) && s.fact(limit).within(interval{hi: 1 << 61})
 }
 
+// canSpeculate reports whether a guard can make an invariant Load or Length safe before the loop.
+func (s *versioning) canSpeculate(v ir.Value) bool {
+	if s.op(v) == ir.Length {
+		return slices.Contains(s.rows, s.arg(v, 0))
+	}
+	if _, found := s.rowOf(v); !found || s.isProtected(s.Insts[v].Block) {
+		return false
+	}
+	s.rows = append(s.rows, v)
+	return true
+}
+
 func (s *versioning) canGuard(v ir.Value, everyTrip bool) bool {
 	if s.op(v) == ir.Extend {
 		if s.counted && v == s.counter.next {
@@ -79,16 +93,65 @@ func (s *versioning) canGuard(v ir.Value, everyTrip bool) bool {
 	if !isCheck {
 		return false
 	}
+	isProtected := !everyTrip && s.isProtected(s.Insts[v].Block)
 	if !s.willBeInvariant(condition, s.l) {
 		_, index, _, found := s.indexCheck(condition, passes)
-		if !found || !s.counted || index != s.counter.phi && (!everyTrip || s.slope(index, 0) > steepestSlope) {
+		if !found || !s.counted || index != s.counter.phi && (isProtected || s.slope(index, 0) > steepestSlope) {
 			return false
 		}
-	} else if !everyTrip && s.op(condition) == ir.ULt {
-		return false // probably protected by the test above it
+	} else if isProtected && s.op(condition) == ir.ULt {
+		return false
 	}
 	s.gain++
 	return true
+}
+
+// isProtected reports whether a test that is not about the data leads to b. Such a test often
+// keeps an index in range, and a guard that ignored it would always fail.
+func (s *versioning) isProtected(b ir.BlockID) bool {
+	for !s.cfg.Dominates(b, s.l.latch) {
+		b = s.cfg.Idom[b]
+		if s.last(b).Op != ir.If {
+			continue
+		}
+		condition, _, isCheck := s.check(s.Terminator(b))
+		if op, x, y := s.test(condition, true); !isCheck && op != ir.Invalid && s.slope(x, 0) != notLinear && s.slope(y, 0) != notLinear {
+			return true
+		}
+	}
+	return false
+}
+
+// rowOf recognises a load of a row from a dynamic array of rows, and returns that array. The load, and
+// the row's Length, are safe anywhere once the row is known to be within the array.
+func (s *versioning) rowOf(load ir.Value) (array ir.Value, found bool) {
+	if s.op(load) != ir.Load || s.Insts[load].Alias() != ir.AliasCounted.In(ir.PlaceElement) {
+		return ir.None, false
+	}
+	if array = s.target(load).base; s.op(array) == ir.Add {
+		if _, shift, ok := s.split(s.arg(array, 1), ir.Shl); !ok || shift != 3 {
+			return ir.None, false
+		}
+		array = s.arg(array, 0)
+	}
+	// Only its Length, taken earlier, shows that array has a header.
+	isLength := func(v ir.Value) bool { return s.op(v) == ir.Length && s.arg(v, 0) == array }
+	if slices.ContainsFunc(s.steps, isLength) {
+		return array, true
+	}
+	for b, budget := s.l.preheader, mostBlocksClimbed; budget > 0; b, budget = s.cfg.Idom[b], budget-1 {
+		if found = slices.ContainsFunc(s.Blocks[b].Insts, isLength); found || b == 0 {
+			break
+		}
+	}
+	return array, found
+}
+
+func (s *versioning) guardRow(load ir.Value) {
+	array, _ := s.rowOf(load)
+	offset := s.withConst(ir.Add, s.binary(ir.Sub, s.arg(load, 0), array), int64(s.Insts[load].Offset()))
+	length := s.emit(ir.Inst{Op: ir.Length, Type: ir.I64, Args: [3]ir.Value{array}})
+	s.require(s.binary(ir.ULt, offset, s.withConst(ir.Shl, length, 3)), true)
 }
 
 // isStepOrIndex reports whether an Extend is of the kind that seldom wraps: a sum of a recurrence and
@@ -157,6 +220,9 @@ func (s *versioning) apply() {
 	for _, v := range s.steps {
 		switch {
 		case s.hoistable[v] == s.stamp:
+			if slices.Contains(s.rows, v) {
+				s.guardRow(v)
+			}
 			s.forgetContext(s.keep(v))
 		case s.op(v) == ir.If:
 			s.guardCheck(v)
@@ -185,7 +251,15 @@ func (s *versioning) require(condition ir.Value, truth bool) {
 }
 
 func (s *versioning) requireWithin(v ir.Value, bounds interval) {
-	if !s.fact(v).within(bounds) {
+	switch known := s.fact(v).interval; {
+	case known.within(bounds):
+	case known.lo >= bounds.lo:
+		s.require(s.withConst(ir.Le, v, bounds.hi), true)
+	case known.hi <= bounds.hi:
+		s.require(s.binary(ir.Le, s.Int(bounds.lo), v), true)
+	case bounds == intervalOf(ir.MemI32):
+		s.require(s.binary(ir.Eq, s.convertBits(v, ir.I64, ir.MemI32), v), true)
+	default:
 		s.require(s.withConst(ir.ULe, s.withConst(ir.Add, v, -bounds.lo), bounds.hi-bounds.lo), true)
 	}
 }
@@ -258,7 +332,7 @@ func (s *versioning) counterEnds() (first, last ir.Value) {
 		last = s.withConst(ir.Add, c.limit, -c.slack)
 		distance = s.binary(ir.Sub, c.start, last)
 	}
-	s.require(s.withConst(ir.ULt, distance, mostTrips), true)
+	s.require(s.withConst(ir.ULe, distance, mostTrips-1), true)
 	trips := distance
 	if isConst && step != 1 && step != -1 {
 		trips = s.withConst(ir.UDiv, distance, max(step, -step))
@@ -281,7 +355,13 @@ func (s *versioning) recurrenceEnds(phi ir.Value) (first, last ir.Value) {
 func (s *versioning) forbidWrap(c counter, last ir.Value) {
 	if c.narrow != ir.MemFull {
 		s.requireWithin(c.start, intervalOf(c.narrow))
-		s.requireWithin(s.binary(ir.Add, last, c.step), intervalOf(c.narrow))
+		bounds := intervalOf(c.narrow)
+		if step := s.fact(c.step); step.lo >= 0 || c.phi == s.counter.phi && c.rises {
+			bounds.lo = math.MinInt64
+		} else if step.hi <= 0 {
+			bounds.hi = math.MaxInt64
+		}
+		s.requireWithin(s.binary(ir.Add, last, c.step), bounds)
 		s.dropExtend(c.next)
 	}
 }
