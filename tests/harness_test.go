@@ -47,10 +47,14 @@ type setup struct {
 
 var optimised = setup{name: "optimised", arch: obj.HostArch()}
 
+// otherArch is the architecture that runs under qemu.
+var otherArch = obj.X86 + obj.ARM64 - obj.HostArch()
+
 var setups = []setup{
 	optimised,
 	{name: "O0", arch: obj.HostArch(), noOptimise: true},
 	{name: "qbe", arch: obj.HostArch(), backend: build.QBE},
+	{name: "cross", arch: otherArch},
 }
 
 func (s setup) options() build.Options {

@@ -45,7 +45,7 @@ func (fr *Frame) NewSlot(size int64, align int32) SlotID {
 
 // Arrange places the slots below savedBytes of registers and return address. It reports whether
 // they fit in MaxFrame.
-func (fr *Frame) Arrange(savedBytes int32) bool {
+func (fr *Frame) Arrange(regs *Registers, savedBytes int32) bool {
 	fr.offsets = Zeroed(fr.offsets, len(fr.Slots))
 	size, frameAlign := int64(fr.OutgoingSize), int64(8)
 	for _, small := range [...]bool{true, false} {
@@ -60,7 +60,7 @@ func (fr *Frame) Arrange(savedBytes int32) bool {
 			}
 		}
 	}
-	if fr.HasCalls {
+	if fr.HasCalls || regs.AlignedStack {
 		frameAlign = StackAlign
 	}
 	depth := AlignUp(size+int64(savedBytes), frameAlign)

@@ -72,6 +72,8 @@ type Registers struct {
 	Preserved RegSet
 	// Thread points at the thread block, and is never allocated.
 	Thread Reg
+	// AlignedStack says that the stack pointer is always a multiple of StackAlign, and not just at calls.
+	AlignedStack bool
 }
 
 // VReg indexes Func.VRegs; 0 is none. Each has one definition, or none if it is rematerialised.

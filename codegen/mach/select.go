@@ -39,6 +39,8 @@ type Selector struct {
 	// pending holds the instructions for the value in hand, in their true order.
 	pending []Inst
 	calls   callState
+	// offsetRegs holds what OffsetReg has returned.
+	offsetRegs map[VRegInfo]VReg
 }
 
 type valueState struct {
@@ -60,6 +62,7 @@ func (s *Selector) Run(f *Func, rules Rules, module *ir.Module, src *ir.Func) {
 	f.Frame = Frame{Slots: append(f.Frame.Slots[:0], src.Slots...), offsets: f.Frame.offsets}
 	s.layout.copyReturns = !s.Plain
 	s.layout.run(f, src)
+	clear(s.offsetRegs)
 	s.countUses()
 	s.beginRoutine()
 	for i := len(f.Blocks) - 1; i >= 0; i-- {
@@ -231,8 +234,8 @@ func (s *Selector) firstReg(v ir.Value) VReg {
 		s.values[v].vreg = 0
 	case inst.Op.IsFloating():
 		s.Func.VRegs[vreg] = VRegInfo{inst.Type, inst.Op, 0, inst.Aux}
-	case inst.Op == ir.Add && s.isFixedAddress(inst.Args[0]):
-		if offset, ok := s.Const(inst.Args[1]); ok && offset > -maxOffset && offset < maxOffset {
+	case inst.Op == ir.Add && s.IsFixedAddress(inst.Args[0]):
+		if offset, ok := s.Const(inst.Args[1]); ok && offset > -MaxOffset && offset < MaxOffset {
 			base := s.Inst(inst.Args[0])
 			s.Func.VRegs[vreg] = VRegInfo{ir.I64, base.Op, int32(offset), base.Aux}
 		}
@@ -240,11 +243,11 @@ func (s *Selector) firstReg(v ir.Value) VReg {
 	return vreg
 }
 
-// maxOffset bounds the offset of a rematerialised address, well within what relocations can add.
-const maxOffset = 1 << 15
+// MaxOffset bounds the offset of a rematerialised address, well within what relocations can add.
+const MaxOffset = 1 << 15
 
-// isFixedAddress reports whether v is at a known distance from the code or the stack pointer.
-func (s *Selector) isFixedAddress(v ir.Value) bool {
+// IsFixedAddress reports whether v is at a known distance from the code or the stack pointer.
+func (s *Selector) IsFixedAddress(v ir.Value) bool {
 	inst := s.Inst(v)
 	return inst.Op == ir.SlotAddr ||
 		inst.Op == ir.Addr && s.Module.Symbols[inst.Aux].Kind != ir.ThreadLocal && !s.Module.Symbols[inst.Aux].IsForeign()

@@ -1,6 +1,7 @@
 package native
 
 import (
+	"bytes"
 	"slices"
 
 	"blaise/codegen/mach"
@@ -50,6 +51,8 @@ type Buffer struct {
 	frame      []obj.FrameStep
 	// relocGaps, lineGaps and frameGaps count the gaps before each element of their lists.
 	relocGaps, lineGaps, frameGaps []int32
+	// labelRelocs indexes the relocs whose addend is still a Label.
+	labelRelocs []int32
 	// before sums the sizes of the gaps before each one.
 	before []int32
 	align  int32
@@ -80,7 +83,7 @@ func (b *Buffer) reset(labels int) {
 	b.Bytes, b.gaps, b.references, b.align = b.Bytes[:0], b.gaps[:0], b.references[:0], 0
 	b.relocs, b.lines, b.frame = b.relocs[:0], b.lines[:0], b.frame[:0]
 	b.relocGaps, b.lineGaps, b.frameGaps = b.relocGaps[:0], b.lineGaps[:0], b.frameGaps[:0]
-	b.labels = mach.Zeroed(b.labels, labels)
+	b.labels, b.labelRelocs = mach.Zeroed(b.labels, labels), b.labelRelocs[:0]
 }
 
 func (b *Buffer) here() mark { return mark{int32(len(b.Bytes)), int32(len(b.gaps)), true} }
@@ -171,6 +174,20 @@ func (b *Buffer) Reloc(kind obj.RelocKind, target ir.SymID, addend int64) {
 	b.relocGaps = append(b.relocGaps, int32(len(b.gaps)))
 }
 
+// RelocToLabel is Reloc for a kind with no target, whose addend is the distance to a label.
+func (b *Buffer) RelocToLabel(kind obj.RelocKind, to Label) {
+	b.labelRelocs = append(b.labelRelocs, int32(len(b.relocs)))
+	b.Reloc(kind, 0, int64(to))
+}
+
+// Retract takes back the last instruction, which has a size. Nothing else may have been written since.
+func (b *Buffer) Retract(size int) {
+	if b.Bytes = b.Bytes[:len(b.Bytes)-size]; b.Listing != nil {
+		text := &b.Listing.text
+		text.Truncate(bytes.LastIndexByte(text.Bytes()[:text.Len()-1], '\n') + 1)
+	}
+}
+
 // Line says that what follows comes from a site, unless that is 0.
 func (b *Buffer) Line(site ir.SiteID) {
 	if site != 0 && (len(b.lines) == 0 || b.lines[len(b.lines)-1].Site != site) {
@@ -226,6 +243,20 @@ func (b *Buffer) relax() {
 	}
 }
 
+// longBranches says of each branch whether it takes its long form. It returns nil if none does.
+func (b *Buffer) longBranches() (isLong []bool) {
+	b.relax()
+	for i := range b.gaps {
+		if g := &b.gaps[i]; g.To != NoLabel {
+			isLong = append(isLong, g.size > int32(g.Short))
+		}
+	}
+	if !slices.Contains(isLong, true) {
+		return nil
+	}
+	return isLong
+}
+
 func (b *Buffer) finish(encoder BranchEncoder) *obj.Code {
 	b.relax()
 	code := &obj.Code{
@@ -256,6 +287,10 @@ func (b *Buffer) finish(encoder BranchEncoder) *obj.Code {
 	}
 	for i, gaps := range b.relocGaps {
 		code.Relocs[i].Offset += uint32(b.before[gaps])
+	}
+	for _, i := range b.labelRelocs {
+		reloc := &code.Relocs[i]
+		reloc.Addend = int64(b.address(b.labels[reloc.Addend])) - int64(reloc.Offset)
 	}
 	for i, gaps := range b.lineGaps {
 		code.Lines[i].Offset += uint32(b.before[gaps])

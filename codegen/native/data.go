@@ -9,9 +9,9 @@ import (
 // Distance32 is the kind of reference in a jump table. It adds the distance to 32 bits.
 const Distance32 = 0
 
-// AppendTable appends the label for each value of a Switch, from low to its highest case.
-func AppendTable(entries []Label, table ir.SwitchTable, low int64, succs []Label) []Label {
-	first := len(entries)
+// JumpTable adds a table with an entry for each value of a Switch, from low to its highest case.
+func (p *Pool) JumpTable(out *Buffer, table ir.SwitchTable, low int64, succs []Label) (label Label, count int64) {
+	entries, first, label := p.entries, len(p.entries), out.NewLabel()
 	for _, c := range table {
 		for int64(len(entries)-first) < c.Low-low {
 			entries = append(entries, succs[0])
@@ -20,11 +20,16 @@ func AppendTable(entries []Label, table ir.SwitchTable, low int64, succs []Label
 			entries = append(entries, succs[c.Succ])
 		}
 	}
-	return entries
+	p.entries, p.tables = entries, append(p.tables, jumpTable{label, first, len(entries)})
+	return label, int64(len(entries) - first)
 }
 
-// Table writes a jump table.
-func (b *Buffer) Table(label Label, entries []Label) {
+type jumpTable struct {
+	label      Label
+	first, end int
+}
+
+func (b *Buffer) table(label Label, entries []Label) {
 	b.Align(4)
 	b.Bind(label)
 	for _, entry := range entries {
@@ -43,10 +48,12 @@ func (b *Buffer) Data(data []byte) {
 	}
 }
 
-// Pool collects the constants that a routine reads from memory.
+// Pool collects the constants and jump tables that a routine reads from memory.
 type Pool struct {
 	labels    map[constant]Label
 	constants []constant
+	tables    []jumpTable
+	entries   []Label
 }
 
 // constant is 64 bits, repeated if it is a vector.
@@ -60,7 +67,7 @@ func (p *Pool) Reset() {
 	for _, c := range p.constants {
 		delete(p.labels, c)
 	}
-	p.constants = p.constants[:0]
+	p.constants, p.tables, p.entries = p.constants[:0], p.tables[:0], p.entries[:0]
 }
 
 // Label returns the label of a constant. A vector has the bits in both halves.
@@ -77,7 +84,7 @@ func (p *Pool) Label(out *Buffer, bits int64, isVector bool) Label {
 	return label
 }
 
-// Write writes the constants, each aligned to its size.
+// Write writes the constants, each aligned to its size, and then the tables.
 func (p *Pool) Write(out *Buffer) {
 	var data [16]byte
 	for _, size := range [...]int32{16, 8} {
@@ -95,5 +102,8 @@ func (p *Pool) Write(out *Buffer) {
 			copy(data[8:], data[:8])
 			out.Data(data[:size])
 		}
+	}
+	for _, table := range p.tables {
+		out.table(table.label, p.entries[table.first:table.end])
 	}
 }

@@ -152,6 +152,15 @@ func (c *Compiler) emitBlock(label, next Label) {
 	}
 }
 
+// OrderSuccessors says which of two successors a conditional branch should go to, and whether that negates it.
+func (b *Buffer) OrderSuccessors(succs []Label, next Label) (taken, other Label, negate bool) {
+	// If neither is next, the one branch that a loop takes on each turn should be its way back.
+	if taken, other = succs[0], succs[1]; taken == next || other != next && !b.IsBound(taken) && (b.IsBound(other) || other < taken) {
+		return other, taken, true
+	}
+	return taken, other, false
+}
+
 func (c *Compiler) jump(to, next Label) {
 	if to != next {
 		c.backend.Jump(to)

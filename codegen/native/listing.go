@@ -33,8 +33,13 @@ type Syntax struct {
 	Align, DataAlign, ReserveAlign, Zeros, Reserve string
 	// Bytes takes a list of numbers, Long and Quad an expression, and String characters that need no escapes.
 	Bytes, Long, Quad, String string
-	// FrameDepth takes an obj.FrameStep's Depth, and FrameSaved its Register and SavedAt.
-	FrameDepth, FrameSaved string
+	// FrameDepth takes an obj.FrameStep's Depth, and FrameSaved its Register and SavedAt, and
+	// FrameRestored its Register.
+	FrameDepth, FrameSaved, FrameRestored string
+
+	// FixedBranches says that the assembler does not lengthen a branch, so the target must write the long
+	// form itself. Its instructions must then go to the Buffer's Bytes as well.
+	FixedBranches bool
 }
 
 // Gas is what the GNU assembler's syntaxes for all architectures share.
@@ -46,7 +51,7 @@ var Gas = Syntax{
 	Routine: ".type %s, %%function\n\t.cfi_startproc", RoutineEnd: ".cfi_endproc\n\t.size %[1]s, . - %[1]s",
 	Align: ".balign %d", DataAlign: ".balign %d", ReserveAlign: ".balign %d", Zeros: ".zero %d", Reserve: ".zero %d",
 	Bytes: ".byte %s", Long: ".long %s", Quad: ".quad %s", String: `.ascii "%s"`,
-	FrameDepth: ".cfi_def_cfa_offset %d", FrameSaved: ".cfi_offset %d, %d",
+	FrameDepth: ".cfi_def_cfa_offset %d", FrameSaved: ".cfi_offset %d, %d", FrameRestored: ".cfi_restore %d",
 }
 
 // Listing is a whole program being written as text.
@@ -58,6 +63,8 @@ type Listing struct {
 	routine ir.SymID
 	// cells marks the C symbols whose address is taken.
 	cells []bool
+	// isLong says which of the routine's coming branches take their long form.
+	isLong []bool
 }
 
 // Syntaxes returns the names of a target's syntaxes.
@@ -147,13 +154,28 @@ func (c *Compiler) printRoutine(l *Listing, id ir.SymID) error {
 	l.directive(l.Syntax.Align, routineAlign)
 	l.define(sym.Name)
 	l.directive(l.Syntax.Routine, sym.Name)
+	start := l.text.Len()
 	err := c.write(l.Whole.Module, sym)
+	if err == nil && l.Syntax.FixedBranches {
+		if l.isLong = c.out.longBranches(); l.isLong != nil {
+			l.text.Truncate(start)
+			err = c.write(l.Whole.Module, sym)
+		}
+	}
 	l.directive(l.Syntax.RoutineEnd, sym.Name)
 	return err
 }
 
 // Instruction writes a line.
 func (l *Listing) Instruction(text string) { l.plain(text) }
+
+// NextBranchIsLong must be called once for each branch, in a syntax with FixedBranches.
+func (l *Listing) NextBranchIsLong() (isLong bool) {
+	if len(l.isLong) > 0 {
+		isLong, l.isLong = l.isLong[0], l.isLong[1:]
+	}
+	return isLong
+}
 
 // Symbol returns the name of a symbol.
 func (l *Listing) Symbol(id ir.SymID) string {
@@ -214,5 +236,7 @@ func (l *Listing) frameStep(step obj.FrameStep) {
 	l.directive(l.Syntax.FrameDepth, step.Depth)
 	if step.SavedAt != 0 {
 		l.directive(l.Syntax.FrameSaved, step.Register, step.SavedAt)
+	} else if step.Register != 0 {
+		l.directive(l.Syntax.FrameRestored, step.Register)
 	}
 }

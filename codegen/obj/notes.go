@@ -119,14 +119,15 @@ func (e *notesEncoder) encodeChain(sites []ir.Site, innermost ir.SiteID) {
 
 // The call frame instructions of DWARF 5, section 6.4.2, that frames need.
 const (
-	cfaAdvance   = 0x40
-	cfaAdvance1  = 0x02
-	cfaAdvance2  = 0x03
-	cfaAdvance4  = 0x04
-	cfaSaved     = 0x05
-	cfaSavedLow  = 0x80
-	cfaDefOffset = 0x0e
-	cfaInlineMax = 0x3f
+	cfaAdvance    = 0x40
+	cfaAdvance1   = 0x02
+	cfaAdvance2   = 0x03
+	cfaAdvance4   = 0x04
+	cfaSaved      = 0x05
+	cfaSavedLow   = 0x80
+	cfaRestoreLow = 0xc0
+	cfaDefOffset  = 0x0e
+	cfaInlineMax  = 0x3f
 )
 
 func appendFrame(b []byte, steps []FrameStep) []byte {
@@ -153,6 +154,8 @@ func appendFrame(b []byte, steps []FrameStep) []byte {
 				b = binary.AppendUvarint(append(b, cfaSaved), uint64(step.Register))
 			}
 			b = binary.AppendUvarint(b, uint64(step.SavedAt/FrameDataAlign))
+		} else if step.Register != 0 {
+			b = append(b, cfaRestoreLow|step.Register)
 		}
 		offset, depth = step.Offset, step.Depth
 	}

@@ -83,6 +83,7 @@ type Line struct {
 
 // FrameStep says that from Offset on, the canonical frame address is the stack pointer plus Depth
 // and, unless SavedAt is 0, the caller's DWARF register Register is at that address plus SavedAt.
+// A Register other than 0 with no SavedAt holds the caller's value again.
 type FrameStep struct {
 	Offset   uint32
 	Depth    int32

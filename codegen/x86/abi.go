@@ -8,8 +8,9 @@ import (
 var (
 	argumentRegs = []mach.Reg{rdi, rsi, rdx, rcx, r8, r9}
 	// resultRegs starts with the two of the C convention.
-	resultRegs  = []mach.Reg{rax, rdx, rcx, rsi}
-	syscallRegs = []mach.Reg{rax, rdi, rsi, rdx, r10, r8, r9}
+	resultRegs      = []mach.Reg{rax, rdx, rcx, rsi}
+	syscallRegs     = []mach.Reg{rax, rdi, rsi, rdx, r10, r8, r9}
+	syscallDestroys = mach.SetOf(rax, rcx, r11)
 )
 
 const floatArgumentRegs = 8
@@ -118,18 +119,3 @@ const (
 )
 
 var spawnRegs = []mach.Reg{rdi, rsi, rdx, r10, spawnRoutine, spawnArgument}
-
-func (s rules) selectSyscall(v ir.Value, op mach.Op, regs []mach.Reg) {
-	var values [7]mach.VReg
-	args := s.Source.Args(v)
-	for i, arg := range args {
-		values[i] = s.Reg(arg)
-	}
-	s.Emit(op).Regs = mach.SetOf(rax, rcx, r11)
-	for i := range args {
-		s.AddFixed(values[i], 0, regs[i])
-	}
-	if s.IsWanted(v) {
-		s.AddFixed(s.Reg(v), mach.Def, rax)
-	}
-}

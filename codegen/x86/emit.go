@@ -14,14 +14,7 @@ type emitter struct {
 	depth    int32
 	framed   bool
 	releases []release
-	tables   []jumpTable
-	entries  []native.Label
 	pool     native.Pool
-}
-
-type jumpTable struct {
-	label   native.Label
-	entries mach.Span
 }
 
 // operands holds an instruction's operands by role.
@@ -254,10 +247,10 @@ func (e *emitter) Branch(inst *mach.Inst, succs []native.Label, next native.Labe
 		e.emitSwitch(inst, &o, succs)
 		return
 	}
-	cc, taken, other := e.emitTest(inst, &o), succs[0], succs[1]
-	// If neither is next, the one branch that a loop takes on each turn should be its way back.
-	if taken == next || other != next && !e.out.IsBound(taken) && (e.out.IsBound(other) || other < taken) {
-		cc, taken, other = cc.negated(), other, taken
+	cc := e.emitTest(inst, &o)
+	taken, other, negate := e.out.OrderSuccessors(succs, next)
+	if negate {
+		cc = cc.negated()
 	}
 	switch cc {
 	case ccFloatE:
@@ -275,16 +268,11 @@ func (e *emitter) Branch(inst *mach.Inst, succs []native.Label, next native.Labe
 }
 
 func (e *emitter) emitSwitch(inst *mach.Inst, o *operands, succs []native.Label) {
-	table := jumpTable{label: e.out.NewLabel()}
-	table.entries.First = int32(len(e.entries))
-	e.entries = native.AppendTable(e.entries, e.routine.Source.Tables[inst.Sym], inst.Imm, succs)
-	table.entries.End = int32(len(e.entries))
-	e.tables = append(e.tables, table)
-
+	table, count := e.pool.JumpTable(e.out, e.routine.Source.Tables[inst.Sym], inst.Imm, succs)
 	index, base, target := o[roleA], o[roleTemp], o[roleDst]
-	e.op2(opCMP, 8, index, imm(int64(table.entries.Len())))
+	e.op2(opCMP, 8, index, imm(count))
 	e.jumpIf(ccAE, succs[0])
-	e.op2(opLEA, 8, base, atLabel(table.label))
+	e.op2(opLEA, 8, base, atLabel(table))
 	e.op2(opMOVSL, 8, target, indexed(base.reg(), index.reg(), 2, 0))
 	e.op2(opADD, 8, target, base)
 	e.op1(opJMP, 8, target)
@@ -292,7 +280,7 @@ func (e *emitter) emitSwitch(inst *mach.Inst, o *operands, succs []native.Label)
 
 func (e *emitter) Begin() {
 	e.depth, e.framed = returnAddressSize, false
-	e.releases, e.tables, e.entries = e.releases[:0], e.tables[:0], e.entries[:0]
+	e.releases = e.releases[:0]
 	e.pool.Reset()
 }
 
@@ -301,7 +289,4 @@ func (e *emitter) End() {
 		e.emitFree(&e.releases[i])
 	}
 	e.pool.Write(e.out)
-	for _, table := range e.tables {
-		e.out.Table(table.label, e.entries[table.entries.First:table.entries.End])
-	}
 }

@@ -46,14 +46,6 @@ func (s rules) add(inst *mach.Inst, role uint8, src *source, mode mach.Mode) {
 	}
 }
 
-// regFor returns the register of v for an instruction of a size.
-func (s rules) regFor(v ir.Value, size uint8) mach.VReg {
-	if size < 8 {
-		return s.LowReg(s.Low(v, size))
-	}
-	return s.Reg(v)
-}
-
 // canLoad reports whether an instruction of a size can read v straight from memory.
 func (s rules) canLoad(v ir.Value, size uint8) bool {
 	inst := s.Inst(v)
@@ -74,14 +66,14 @@ func (s rules) regOrMemory(v ir.Value, size uint8) source {
 	if low := s.Low(v, size); s.canLoad(low, size) {
 		return inMemory(s.addressOfAccess(s.Inst(low)))
 	}
-	return inReg(s.regFor(v, size))
+	return inReg(s.RegFor(v, size))
 }
 
 func (s rules) regOrImm(v ir.Value, size uint8) source {
 	if n, ok := s.immFor(v, size); ok {
 		return immediate(n)
 	}
-	return inReg(s.regFor(v, size))
+	return inReg(s.RegFor(v, size))
 }
 
 func (s rules) anySource(v ir.Value, size uint8) source {
@@ -137,9 +129,9 @@ func (s rules) Select(v ir.Value, inst *ir.Inst) {
 	case ir.AtomicAdd, ir.AtomicSwap, ir.AtomicCompare:
 		s.selectAtomic(s.LowReg(v), inst)
 	case ir.Syscall:
-		s.selectSyscall(v, doSyscall, syscallRegs)
+		s.SelectSyscall(v, doSyscall, syscallRegs, rax, syscallDestroys)
 	case ir.SpawnThread:
-		s.selectSyscall(v, doSpawn, spawnRegs)
+		s.SelectSyscall(v, doSpawn, spawnRegs, rax, syscallDestroys)
 	case ir.SetThreadBlock:
 		s.unary(doSetThread, opMOV, 8, 0, inReg(s.Reg(a)))
 	case ir.If:
@@ -187,26 +179,11 @@ func (s rules) selectValue(v ir.Value, inst *ir.Inst) {
 		if inst.Type != ir.I64 {
 			s.selectFloat(dst, inst)
 			return
-		} else if !s.NeedsHigh(v) && s.hasLowForm(inst) {
+		} else if !s.NeedsHigh(v) && s.HasLowForm(inst) {
 			size = 4
 		}
 		s.selectInteger(dst, inst, size)
 	}
-}
-
-// hasLowForm reports whether a 32-bit instruction gives the low half of inst's value.
-func (s rules) hasLowForm(inst *ir.Inst) bool {
-	switch inst.Op {
-	case ir.Add, ir.Sub, ir.Mul, ir.And, ir.Xor, ir.Neg, ir.Not:
-		return true
-	case ir.Or:
-		_, _, rotates := s.Rotation(inst, 64)
-		return !rotates
-	case ir.Shl:
-		n, ok := s.Const(inst.Args[1])
-		return ok && n&63 < 32
-	}
-	return false
 }
 
 var extendOps = [...]opcode{
@@ -225,7 +202,7 @@ func (s rules) selectExtend(v ir.Value, dst mach.VReg, mem ir.Mem, a ir.Value) {
 	width := mach.Width(mem)
 	a = s.Low(a, width)
 	switch inner := s.Inst(a); {
-	case width == 4 && (mem == ir.MemU32 || !s.NeedsHigh(v)) && s.hasLowForm(inner) && s.Sole(a, inner.Op):
+	case width == 4 && (mem == ir.MemU32 || !s.NeedsHigh(v)) && s.HasLowForm(inner) && s.Sole(a, inner.Op):
 		s.selectInteger(dst, inner, 4)
 	case width == 4 && !s.NeedsHigh(v):
 		s.Copy(dst, s.LowReg(a))
@@ -248,7 +225,7 @@ func (s rules) selectInteger(dst mach.VReg, inst *ir.Inst, size uint8) {
 	case ir.Shl, ir.Shr, ir.Sar:
 		s.selectShift(dst, inst, size)
 	case ir.Neg, ir.Not, ir.ByteSwap:
-		s.inPlace(integerOps[inst.Op], size, dst, s.regFor(a, size))
+		s.inPlace(integerOps[inst.Op], size, dst, s.RegFor(a, size))
 	case ir.Div, ir.Rem, ir.UDiv, ir.URem, ir.MulHigh, ir.UMulHigh:
 		s.selectWide(dst, inst)
 	case ir.Abs:
@@ -288,7 +265,7 @@ func (s rules) selectArithmetic(dst mach.VReg, inst *ir.Inst, size uint8) {
 		}
 	case ir.Sub:
 		if isConst && fitsInt32(-n) {
-			s.binary(opADD, size, dst, s.regFor(a, size), immediate(-n), true, mach.Memory)
+			s.binary(opADD, size, dst, s.RegFor(a, size), immediate(-n), true, mach.Memory)
 			return
 		}
 	case ir.Mul:
@@ -302,11 +279,11 @@ func (s rules) selectArithmetic(dst mach.VReg, inst *ir.Inst, size uint8) {
 		}
 	case ir.Or:
 		if x, count, ok := s.Rotation(inst, 8*int64(size)); ok {
-			s.binary(opROL, size, dst, s.regFor(x, size), immediate(count), false, 0)
+			s.binary(opROL, size, dst, s.RegFor(x, size), immediate(count), false, 0)
 			return
 		}
 	}
-	s.binary(integerOps[inst.Op], size, dst, s.regFor(a, size), s.anySource(b, size), inst.Op != ir.Sub, mach.Memory)
+	s.binary(integerOps[inst.Op], size, dst, s.RegFor(a, size), s.anySource(b, size), inst.Op != ir.Sub, mach.Memory)
 }
 
 // selectMask emits an And that clears the high half, and reports whether it is one.
@@ -316,12 +293,12 @@ func (s rules) selectMask(dst mach.VReg, a ir.Value, mask int64) bool {
 		s.extend(dst, ir.MemU8, s.regOrMemory(a, 1))
 	case mask == 0xFFFF:
 		s.extend(dst, ir.MemU16, s.regOrMemory(a, 2))
-	case mask == 0xFFFFFFFF && s.hasLowForm(s.Inst(a)) && s.Sole(a, s.Inst(a).Op) && s.Inst(a).Op != ir.And:
+	case mask == 0xFFFFFFFF && s.HasLowForm(s.Inst(a)) && s.Sole(a, s.Inst(a).Op) && s.Inst(a).Op != ir.And:
 		s.selectInteger(dst, s.Inst(a), 4)
 	case mask == 0xFFFFFFFF:
 		s.extend(dst, ir.MemU32, s.regOrMemory(a, 4))
 	case mask>>32 == 0:
-		s.binary(opAND, 4, dst, s.regFor(a, 4), immediate(int64(int32(mask))), true, mach.Memory)
+		s.binary(opAND, 4, dst, s.RegFor(a, 4), immediate(int64(int32(mask))), true, mach.Memory)
 	default:
 		return false
 	}
@@ -331,9 +308,9 @@ func (s rules) selectMask(dst mach.VReg, a ir.Value, mask int64) bool {
 func (s rules) multiply(dst mach.VReg, a ir.Value, n int64, size uint8) {
 	switch {
 	case n > 1 && n&(n-1) == 0:
-		s.binary(opSHL, size, dst, s.regFor(a, size), immediate(int64(bits.TrailingZeros64(uint64(n)))), false, 0)
+		s.binary(opSHL, size, dst, s.RegFor(a, size), immediate(int64(bits.TrailingZeros64(uint64(n)))), false, 0)
 	case n == 3 || n == 5 || n == 9:
-		x := s.regFor(a, size)
+		x := s.RegFor(a, size)
 		s.unary(doUnary, opLEA, size, dst, inMemory(address{base: x, index: x, scale: uint8(bits.TrailingZeros64(uint64(n - 1)))}))
 	default:
 		s.withImm(opIMUL, size, dst, s.regOrMemory(a, size), n)
@@ -347,18 +324,13 @@ func (s rules) selectShift(dst mach.VReg, inst *ir.Inst, size uint8) {
 			size = 4
 		}
 		if n == 0 {
-			s.unary(doUnary, opMOV, size, dst, inReg(s.regFor(a, size)))
+			s.unary(doUnary, opMOV, size, dst, inReg(s.RegFor(a, size)))
 		} else {
-			s.binary(op, size, dst, s.regFor(a, size), immediate(n), false, 0)
+			s.binary(op, size, dst, s.RegFor(a, size), immediate(n), false, 0)
 		}
 		return
 	}
-	if masked := s.Inst(count); masked.Op == ir.And {
-		if mask, ok := s.Const(masked.Args[1]); ok && mask&63 == 63 {
-			count = masked.Args[0]
-		}
-	}
-	value, by := s.Reg(a), s.regFor(count, 1)
+	value, by := s.Reg(a), s.RegFor(s.ShiftCount(count), 1)
 	s.start(doShift, op, 8, dst)
 	s.Add(roleA, value, mach.Tied|mach.Memory)
 	s.AddFixed(by, 0, rcx)
@@ -384,7 +356,7 @@ func (s rules) selectWide(dst mach.VReg, inst *ir.Inst) {
 	if inst.Op == ir.Div || inst.Op == ir.UDiv {
 		result = rax
 	}
-	left, right := s.regFor(a, size), s.regOrMemory(b, size)
+	left, right := s.RegFor(a, size), s.regOrMemory(b, size)
 	wide := s.start(doWide, op, size, 0)
 	wide.Regs = mach.SetOf(rax, rdx)
 	s.AddFixed(dst, mach.Def, result)
@@ -440,13 +412,9 @@ func (s rules) selectAtomic(dst mach.VReg, inst *ir.Inst) {
 	}
 }
 
-// paddedEntries is how many unused entries at the head of a jump table are worth a subtraction.
-const paddedEntries = 4
-
 func (s rules) selectSwitch(inst *ir.Inst) {
-	index, low := s.Reg(inst.Args[0]), int64(0)
-	if table := s.Source.Tables[inst.Aux]; len(table) > 0 && uint64(table[0].Low) > paddedEntries {
-		low = table[0].Low
+	index, low := s.Reg(inst.Args[0]), s.SwitchBase(inst)
+	if low != 0 {
 		offset, rebased := immediate(-low), s.NewReg(ir.I64)
 		if !fitsInt32(-low) {
 			offset = inReg(s.ConstReg(ir.I64, -low))

@@ -45,7 +45,7 @@ func (s rules) testOf(v ir.Value) test {
 	switch {
 	case inst.Op.IsComparison() && s.IsNear(v):
 		return s.comparison(inst)
-	case inst.Op == ir.Xor && s.Inst(inst.Args[0]).Op.IsComparison() && s.isConst(inst.Args[1], 1) && s.IsNear(v):
+	case inst.Op == ir.Xor && s.Inst(inst.Args[0]).Op.IsComparison() && s.IsConst(inst.Args[1], 1) && s.IsNear(v):
 		return s.testOf(inst.Args[0]).negated()
 	case s.Sole(v, ir.And):
 		return s.bitsTest(inst)
@@ -57,11 +57,6 @@ func (s rules) testOf(v ir.Value) test {
 	return test{opCMP, size, ccNE, s.regOrMemory(v, size), immediate(0)}
 }
 
-func (s rules) isConst(v ir.Value, want int64) bool {
-	n, ok := s.Const(v)
-	return ok && n == want
-}
-
 // bitsTest returns the test that an And is not zero.
 func (s rules) bitsTest(and *ir.Inst) test {
 	a, b := s.ordered(and, 8)
@@ -70,10 +65,10 @@ func (s rules) bitsTest(and *ir.Inst) test {
 		shift := s.Inst(a)
 		switch {
 		case shift.Op != ir.Shl && shift.Op != ir.Shr || !s.Sole(a, shift.Op) || s.Inst(shift.Args[1]).Op == ir.Const:
-		case shift.Op == ir.Shr && s.isConst(b, 1):
-			return test{opBT, 8, ccB, inReg(s.Reg(shift.Args[0])), inReg(s.regFor(shift.Args[1], 1))}
-		case shift.Op == ir.Shl && s.isConst(shift.Args[0], 1):
-			return test{opBT, 8, ccB, inReg(s.Reg(b)), inReg(s.regFor(shift.Args[1], 1))}
+		case shift.Op == ir.Shr && s.IsConst(b, 1):
+			return test{opBT, 8, ccB, inReg(s.Reg(shift.Args[0])), inReg(s.RegFor(shift.Args[1], 1))}
+		case shift.Op == ir.Shl && s.IsConst(shift.Args[0], 1):
+			return test{opBT, 8, ccB, inReg(s.Reg(b)), inReg(s.RegFor(shift.Args[1], 1))}
 		}
 		a, b = b, a
 	}
@@ -99,9 +94,9 @@ func (s rules) comparison(inst *ir.Inst) test {
 	if s.Inst(a).Op == ir.Const || s.IsFoldableLoad(a) && s.Inst(b).Op != ir.Const {
 		a, b, cc = b, a, cc.swapped()
 	}
-	if s.isConst(b, 0) && cc == ccNE {
+	if s.IsConst(b, 0) && cc == ccNE {
 		return s.testOf(a)
-	} else if s.isConst(b, 0) && cc == ccE {
+	} else if s.IsConst(b, 0) && cc == ccE {
 		return s.testOf(a).negated()
 	}
 	size := uint8(8)
@@ -113,7 +108,7 @@ func (s rules) comparison(inst *ir.Inst) test {
 	if n, ok := s.immFor(b, size); ok {
 		return test{opCMP, size, cc, s.regOrMemory(a, size), immediate(n)}
 	}
-	return test{opCMP, size, cc, inReg(s.regFor(a, size)), s.regOrMemory(b, size)}
+	return test{opCMP, size, cc, inReg(s.RegFor(a, size)), s.regOrMemory(b, size)}
 }
 
 // narrowOf returns a narrow type that holds both values, if comparing in it saves a load or an extension.

@@ -44,33 +44,21 @@ func (s rules) addressOfAccess(inst *ir.Inst) address {
 	return s.addressOf(inst.Args[0], int64(inst.Offset()))
 }
 
-func (s rules) isFoldable(v ir.Value) bool { return s.IsNear(v) && !s.FeedsPhi(v) }
-
 // withoutOffset moves the constants that are added to v into disp, multiplied by 1<<scale.
 func (s rules) withoutOffset(v ir.Value, disp int64, scale uint8) (ir.Value, int64) {
 	for range 3 {
-		inst := s.Inst(v)
-		if inst.Op != ir.Add && inst.Op != ir.Sub {
+		x, n, ok := s.PlusConst(v)
+		if !ok || !isSmallDisp(n) || !isSmallDisp(disp+n<<scale) {
 			break
 		}
-		n, ok := s.Const(inst.Args[1])
-		if inst.Op == ir.Sub {
-			n = -n
-		}
-		if !ok || !isSmallDisp(n) || !isSmallDisp(disp+n<<scale) || !s.isFoldable(v) && !s.Inst(inst.Args[0]).Op.IsFloating() {
-			break
-		}
-		v, disp = inst.Args[0], disp+n<<scale
+		v, disp = x, disp+n<<scale
 	}
 	return v, disp
 }
 
-// sharedSum is the most users that a sum can have and still be repeated in each one's address.
-const sharedSum = 4
-
 func (s rules) addressOf(v ir.Value, disp int64) address {
 	v, disp = s.withoutOffset(v, disp, 0)
-	if inst := s.Inst(v); inst.Op == ir.Add && s.isFoldable(v) && s.Uses(v) <= sharedSum {
+	if inst := s.Inst(v); s.IsFoldableSum(v) {
 		return s.addressOfSum(inst.Args[0], inst.Args[1], disp, 8)
 	}
 	return s.addressOfBase(v, disp, 0, 8)
@@ -89,14 +77,14 @@ func (s rules) addressOfBase(v ir.Value, disp int64, index mach.VReg, size uint8
 	case inst.Op == ir.Addr && index == 0 && !s.Module.Symbols[inst.Aux].IsForeign():
 		a.kind, a.sym = baseSymbol, int32(inst.Aux)
 	default:
-		a.base = s.regFor(v, size)
+		a.base = s.RegFor(v, size)
 	}
 	return a
 }
 
 // scaleOf returns x and n if v is x<<n, for an n that an address can hold, and otherwise v and 0.
 func (s rules) scaleOf(v ir.Value) (ir.Value, uint8) {
-	if inst := s.Inst(v); (inst.Op == ir.Shl || inst.Op == ir.Mul) && s.isFoldable(v) {
+	if inst := s.Inst(v); (inst.Op == ir.Shl || inst.Op == ir.Mul) && s.IsFoldable(v) {
 		switch n, ok := s.Const(inst.Args[1]); {
 		case ok && inst.Op == ir.Shl && n >= 1 && n <= 3:
 			return inst.Args[0], uint8(n)
@@ -123,7 +111,7 @@ func (s rules) isSumPlusConst(a, b ir.Value) bool {
 func (s rules) addressOfSum(x, y ir.Value, disp int64, size uint8) address {
 	if n, ok := s.Const(y); ok && isSmallDisp(n) && isSmallDisp(disp+n) {
 		if index, scale := s.scaleOf(x); scale > 0 {
-			return address{index: s.regFor(index, size), scale: scale, disp: int32(disp + n)}
+			return address{index: s.RegFor(index, size), scale: scale, disp: int32(disp + n)}
 		}
 		if sum := s.Inst(x); s.Sole(x, ir.Add) && s.Inst(sum.Args[1]).Op != ir.Const {
 			return s.addressOfSum(sum.Args[0], sum.Args[1], disp+n, size)
@@ -137,7 +125,7 @@ func (s rules) addressOfSum(x, y ir.Value, disp int64, size uint8) address {
 	y, disp = s.withoutOffset(y, disp, 0)
 	y, scale := s.scaleOf(y)
 	y, disp = s.withoutOffset(y, disp, scale)
-	a := s.addressOfBase(x, disp, s.regFor(y, size), size)
+	a := s.addressOfBase(x, disp, s.RegFor(y, size), size)
 	a.scale = scale
 	return a
 }
@@ -229,22 +217,6 @@ const (
 	loopStride    = 32
 )
 
-// pieces yields the offsets and widths of accesses that cover size bytes. The last may overlap another.
-func pieces(size int64) func(yield func(int64, uint8) bool) {
-	return func(yield func(int64, uint8) bool) {
-		for offset := int64(0); offset < size; {
-			width := min(int64(16), 1<<bits.Len64(uint64(size-offset-1)))
-			if width > size {
-				width /= 2
-			}
-			if !yield(min(offset, size-width), uint8(width)) {
-				return
-			}
-			offset += width
-		}
-	}
-}
-
 var unsignedOfWidth = [...]ir.Mem{1: ir.MemU8, 2: ir.MemU16, 4: ir.MemU32, 8: ir.MemFull}
 
 // addressReg returns a register that holds a.
@@ -266,7 +238,7 @@ func (s rules) copyBytes(dst, src address, size int64) {
 		s.fillLarge(s.addressReg(dst), s.addressReg(src), size)
 		return
 	}
-	for offset, width := range pieces(size) {
+	for offset, width := range mach.Pieces(size) {
 		t, mem := ir.I8x16, ir.MemFull
 		if width <= 8 {
 			t, mem = ir.I64, unsignedOfWidth[width]
@@ -283,7 +255,7 @@ func (s rules) zeroBytes(dst address, size int64) {
 		return
 	}
 	zero := s.ConstReg(ir.I8x16, 0)
-	for offset, width := range pieces(size) {
+	for offset, width := range mach.Pieces(size) {
 		if width <= 8 {
 			s.update(opMOV, width, dst.plus(offset), immediate(0))
 		} else {

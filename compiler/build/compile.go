@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"blaise/codegen/arm64"
 	"blaise/codegen/native"
 	"blaise/codegen/obj"
 	"blaise/codegen/x86"
@@ -20,7 +21,7 @@ import (
 	"blaise/compiler/sema"
 )
 
-var targets = map[obj.Arch]native.Target{obj.X86: x86.Target}
+var targets = map[obj.Arch]native.Target{obj.X86: x86.Target, obj.ARM64: arm64.Target}
 
 // mustCompile reports whether the product needs more of a unit than its interface.
 func (p *program) mustCompile(u *unit) bool {
@@ -34,10 +35,6 @@ func (p *program) exportsToC(u *unit) bool { return p.product == CObject && u ==
 
 // compileAll compiles the units whose objects are missing or stale, largest first.
 func (p *program) compileAll() {
-	if (p.stage == encoded || p.product == AssemblyText) && targets[p.Arch] == nil {
-		p.errorf("this compiler has no native back end for %s", p.Arch)
-		return
-	}
 	stale := p.findStale()
 	slices.SortStableFunc(stale, func(a, b *unit) int { return len(b.text) - len(a.text) })
 	remaining := 0
