@@ -233,12 +233,10 @@ func (p *program) config(u *unit, importer *iface.Importer) sema.Config {
 
 // lacksImport reports the missing imports of other units' objects that a compilation turned out to need.
 func (p *program) lacksImport(u *unit, importer *iface.Importer) (lacks bool) {
-	for _, used := range p.order {
-		for i := range used.uses {
-			if link := &used.uses[i]; link.unknown && importer.FollowedUses(&used.Unit, link.private) {
-				p.reportMissing(&u.diags, used, link)
-				lacks = true
-			}
+	for _, gap := range p.gaps {
+		if importer.FollowedUses(&gap.user.Unit, gap.private) {
+			p.reportMissing(&u.diags, gap.user, gap.use)
+			lacks = true
 		}
 	}
 	return lacks

@@ -41,8 +41,9 @@ func (p *program) connect() {
 func (p *program) checkUse(u *unit, link *use) {
 	switch used, span := link.unit, link.name.Span(); {
 	case used == nil:
-		// An object's own imports may be left out of a step that never looks at them.
-		if link.unknown = u.origin == fromObject && !p.links(); !link.unknown {
+		if u.origin == fromObject && !p.links() {
+			p.gaps = append(p.gaps, gap{link, u})
+		} else {
 			p.reportMissing(&u.diags, u, link)
 		}
 	case used.File == nil:

@@ -137,15 +137,14 @@ func (p *program) startUses(u *unit) {
 
 // load gives a unit its .bif, or else an error.
 func (p *program) load(u *unit) {
-	guard(&u.diags, u.path, func(phase *string) (err error) {
+	guard(&u.diags, u.path, func(phase *string) error {
 		*phase = "reading"
 		if u.origin == fromObject {
-			err = u.readObject()
-		} else {
-			err = p.readSource(u)
-		}
-		if err != nil {
-			return fmt.Errorf("cannot use %s: %w", u.path, atomicfile.Cause(err))
+			if err := u.readObject(); err != nil {
+				return fmt.Errorf("cannot use %s: %w", u.path, atomicfile.Cause(err))
+			}
+		} else if err := p.readSource(u); err != nil {
+			return fmt.Errorf("cannot read %s: %w", u.path, atomicfile.Cause(err))
 		}
 		if u.object == nil {
 			*phase = "parsing"

@@ -61,6 +61,7 @@ type program struct {
 	byLinkName   map[string]*unit
 	// incomplete says that some unit is missing or has a syntax error, so nothing can be lowered.
 	incomplete bool
+	gaps       []gap
 
 	encoders sync.Pool
 }
@@ -93,9 +94,14 @@ type unit struct {
 type use struct {
 	name    *ast.Ident
 	private bool
-	// unit is nil if it cannot be had, and unknown says that this has not been reported.
-	unit    *unit
-	unknown bool
+	// unit is nil if it cannot be had.
+	unit *unit
+}
+
+// gap is a missing import of an object. It is an error only if a compilation looks at it.
+type gap struct {
+	*use
+	user *unit
 }
 
 func newProgram(product Product, options Options) *program {

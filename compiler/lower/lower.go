@@ -31,6 +31,9 @@ type Options struct {
 // lowerer holds what the routines of one module share.
 type lowerer struct {
 	Options
+	// importDepth counts the imported bodies whose calls led to the routine being lowered.
+	importDepth int
+
 	unit   *sema.Unit
 	diags  *diag.List
 	module *ir.Module

@@ -46,10 +46,14 @@ func (l *lowerer) routine(r *types.Routine) *routine {
 	return known
 }
 
+// maxImportDepth is how far calls are followed through imported bodies. With no limit, each unit
+// of a chain would lower the small routines of all those before it.
+const maxImportDepth = 6
+
 // wantBody notes a direct call, which the optimiser could inline if it had the body. Under -g
 // only the runtime is inlined, so that a breakpoint on any other routine is always hit.
 func (l *lowerer) wantBody(r *routine) {
-	if l.Inline && r.traits&ir.NoInline == 0 && (!l.Debug || isRuntime(r.LinkName)) {
+	if l.Inline && l.importDepth < maxImportDepth && r.traits&ir.NoInline == 0 && (!l.Debug || isRuntime(r.LinkName)) {
 		l.enqueue(r)
 	}
 }
@@ -57,7 +61,15 @@ func (l *lowerer) wantBody(r *routine) {
 func (l *lowerer) enqueue(r *routine) {
 	if !r.queued && !r.Is(types.External|types.Abstract) {
 		r.queued = true
-		l.queue = append(l.queue, job{r.sym, func(f *function) { f.lowerBody(r) }})
+		depth := 0
+		if r.Linkage == types.Imported {
+			depth = l.importDepth + 1
+		}
+		l.queue = append(l.queue, job{r.sym, func(f *function) {
+			l.importDepth = depth
+			f.lowerBody(r)
+			l.importDepth = 0
+		}})
 	}
 }
 
