@@ -109,8 +109,8 @@ func (s setup) compile(t *testing.T, path string, product build.Product, options
 	return result
 }
 
-// run runs an executable in an empty folder.
-func (s setup) run(t *testing.T, executable, input []byte) (state *os.ProcessState, output, errors []byte) {
+// writeExecutable puts one in an empty folder, and returns its path.
+func writeExecutable(t testing.TB, executable []byte) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "case")
 	// A child that is forked meanwhile would keep the file open for writing, and so unable to run.
@@ -120,7 +120,13 @@ func (s setup) run(t *testing.T, executable, input []byte) (state *os.ProcessSta
 	if err != nil {
 		t.Fatal(err)
 	}
+	return path
+}
 
+// run runs an executable in an empty folder.
+func (s setup) run(t *testing.T, executable, input []byte) (state *os.ProcessState, output, errors []byte) {
+	t.Helper()
+	path := writeExecutable(t, executable)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	words := slices.Concat(s.emulator(), []string{path})

@@ -27,8 +27,8 @@ func runCommand() *cobra.Command {
 	return cmd
 }
 
-// run compiles a program and becomes it, so it returns only an error.
-func (r *request) run(path string, args []string) (err error) {
+// prepareToRun suits the request to a program that is run at once.
+func (r *request) prepareToRun() (err error) {
 	if r.Arch != obj.HostArch() {
 		return usagef("a %s program cannot run here; make it with `blaise build`", r.Arch)
 	}
@@ -37,6 +37,14 @@ func (r *request) run(path string, args []string) (err error) {
 		if r.LibPaths[i], err = filepath.Abs(folder); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// run compiles a program and becomes it, so it returns only an error.
+func (r *request) run(path string, args []string) error {
+	if err := r.prepareToRun(); err != nil {
+		return err
 	}
 	result, err := r.compile(path)
 	if err != nil {

@@ -3,7 +3,7 @@ program Speed;
 
 uses
   Classes, Contnrs, DateUtils, Encoding.Base64, Generics.Collections, Json.Reader, Json.Types, Math, Numerics.Decimal,
-  Process, Security.Crypto, Streams, StrUtils, SysUtils, Text.Regex, Uuid, Xml.Reader, Xml.Types;
+  Process, Security.Crypto, Streams, StrUtils, SysUtils, Text.Regex, Uuid, Xml.Reader;
 
 var
   Input: string;
