@@ -95,7 +95,7 @@ var warmed sync.Map
 
 // compile builds a product, which must succeed. The first build for each setup runs alone, so
 // that the runtime is compiled only once.
-func (s setup) compile(t *testing.T, path string, product build.Product, options build.Options) *build.Result {
+func (s setup) compile(t testing.TB, path string, product build.Product, options build.Options) *build.Result {
 	t.Helper()
 	var result *build.Result
 	compile := func() { result = build.Build(t.Context(), path, product, options) }

@@ -24,8 +24,8 @@ import (
 // refused is the answer to input that the library must raise an exception for.
 const refused = "!"
 
-// question is one line for library/testdata/answers.pas, with what Go's standard library answers.
-type question struct {
+// probe is one line for library/testdata/answers.pas, with what Go's standard library answers.
+type probe struct {
 	topic     string
 	arguments []string
 	want      string
@@ -64,7 +64,7 @@ func (d dice) damage(text, replacements string) string {
 func TestLibraryAgreesWithGo(t *testing.T) {
 	t.Parallel()
 	answers := install(t, optimised, "library/testdata/answers.pas", optimised.options())
-	for name, ask := range map[string]func(dice) question{
+	for name, ask := range map[string]func(dice) probe{
 		"json": askJSON, "float": askFloat, "regex": askRegex, "digest": askDigest, "base64": askBase64, "decimal": askDecimal,
 	} {
 		t.Run(name, func(t *testing.T) { compareAnswers(t, answers, "", 2000, ask) })
@@ -83,14 +83,14 @@ func TestLibraryAgreesWithGo(t *testing.T) {
 			if zone != rule {
 				firstYear = 2010
 			}
-			compareAnswers(t, answers, rule, 700, func(d dice) question { return askDate(d, location, firstYear) })
+			compareAnswers(t, answers, rule, 700, func(d dice) probe { return askDate(d, location, firstYear) })
 		})
 	}
 }
 
-func compareAnswers(t *testing.T, answers program, zone string, count int, ask func(dice) question) {
+func compareAnswers(t *testing.T, answers program, zone string, count int, ask func(dice) probe) {
 	d := dice{rand.New(rand.NewPCG(1, 2))}
-	questions := make([]question, count)
+	questions := make([]probe, count)
 	var input strings.Builder
 	for i := range questions {
 		questions[i] = ask(d)
@@ -157,12 +157,12 @@ func jsonTokens(text string) string {
 	return tokens.String()
 }
 
-func askJSON(d dice) question {
+func askJSON(d dice) probe {
 	text := d.damage(d.jsonValue(3), "\"\\,:[]{}0-.e \n\x00")
-	return question{"json", []string{text}, jsonTokens(text), jsonTokens}
+	return probe{"json", []string{text}, jsonTokens(text), jsonTokens}
 }
 
-func askFloat(d dice) question {
+func askFloat(d dice) probe {
 	bits := func(text string) string {
 		value, _ := strconv.ParseFloat(text, 64)
 		return fmt.Sprintf("%x", value)
@@ -171,7 +171,7 @@ func askFloat(d dice) question {
 	if d.IntN(2) == 0 {
 		text = strconv.FormatFloat(d.NormFloat64()*1000, 'f', d.IntN(18), 64)
 	}
-	return question{"float", []string{text}, bits(text), bits}
+	return probe{"float", []string{text}, bits(text), bits}
 }
 
 // pattern repeats nothing that can be empty, since engines differ on what such a loop's groups hold.
@@ -198,7 +198,7 @@ func (d dice) pattern(depth int) (text string, canBeEmpty bool) {
 	return a + count + d.pick("", "", "?") + b, strings.ContainsAny(count, "*?0") && emptyB
 }
 
-func askRegex(d dice) question {
+func askRegex(d dice) probe {
 	pattern, _ := d.pattern(5)
 	flags, subject := d.pick("", "", "i", "m", "s", "ims"), d.text(24, "a", "a", "b", "A", "c", "1", " ", ".", "\n", "é", "€")
 	var want strings.Builder
@@ -207,25 +207,25 @@ func askRegex(d dice) question {
 			fmt.Fprintf(&want, "%d+%d ", ends[i], ends[i+1]-ends[i])
 		}
 	}
-	return question{topic: "regex", arguments: []string{pattern, flags, subject}, want: want.String()}
+	return probe{topic: "regex", arguments: []string{pattern, flags, subject}, want: want.String()}
 }
 
-func askDigest(d dice) question {
+func askDigest(d dice) probe {
 	data, key := []byte(d.bytes(200)), d.bytes(100)
 	mac := hmac.New(sha256.New, []byte(key))
 	mac.Write(data)
 	want := fmt.Sprintf("%x %x %x %x", md5.Sum(data), sha1.Sum(data), sha256.Sum256(data), mac.Sum(nil))
-	return question{topic: "digest", arguments: []string{string(data), key}, want: want}
+	return probe{topic: "digest", arguments: []string{string(data), key}, want: want}
 }
 
-func askBase64(d dice) question {
+func askBase64(d dice) probe {
 	data := d.bytes(40)
 	text := base64.StdEncoding.EncodeToString([]byte(data))
 	if d.IntN(2) == 0 {
-		return question{topic: "encode", arguments: []string{data}, want: text}
+		return probe{topic: "encode", arguments: []string{data}, want: text}
 	}
 	text = d.damage(strings.TrimRight(text, "="), "\n*A")
-	q := question{topic: "decode", arguments: []string{text}, want: refused}
+	q := probe{topic: "decode", arguments: []string{text}, want: refused}
 	if decoded, err := base64.RawStdEncoding.DecodeString(text); err == nil {
 		q.want = string(decoded)
 	}
@@ -259,11 +259,11 @@ func roundings(quotient *big.Rat, scale int) []string {
 	return texts
 }
 
-func askDecimal(d dice) question {
+func askDecimal(d dice) probe {
 	textA, a, scaleA := d.decimal()
 	textB, b, scaleB := d.decimal()
 	scale := d.IntN(1 + d.IntN(30))
-	q := question{topic: "decimal", arguments: []string{textA, textB, fmt.Sprint(scale)}, want: refused}
+	q := probe{topic: "decimal", arguments: []string{textA, textB, fmt.Sprint(scale)}, want: refused}
 	if b.Sign() != 0 {
 		common := max(scaleA, scaleB)
 		q.want = fmt.Sprintln(new(big.Rat).Add(a, b).FloatString(common), new(big.Rat).Sub(a, b).FloatString(common),
@@ -273,11 +273,11 @@ func askDecimal(d dice) question {
 	return q
 }
 
-func askDate(d dice, local *time.Location, firstYear int) question {
+func askDate(d dice, local *time.Location, firstYear int) probe {
 	text := fmt.Sprintf("%d-%02d-%02dT%02d:%02d:%02d%s%s", firstYear+d.IntN(2260-firstYear), 1+d.IntN(12), 1+d.IntN(31),
 		d.IntN(25), d.IntN(60), d.IntN(60), d.pick("", ".5", ".000000001", ".12345678912"), d.pick("Z", "+05:45", "-11:00"))
 	days := d.IntN(200000) - 100000
-	q := question{topic: "date", arguments: []string{text, fmt.Sprint(days)}, want: refused}
+	q := probe{topic: "date", arguments: []string{text, fmt.Sprint(days)}, want: refused}
 	if moment, err := time.Parse(time.RFC3339, text); err == nil {
 		_, offset := moment.In(local).Zone()
 		q.want = fmt.Sprintf("%d %s %d %s %d", moment.UnixNano(), moment.In(time.FixedZone("", -12600)).Format(time.RFC3339),
