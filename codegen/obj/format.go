@@ -38,12 +38,11 @@ const (
 	formatVersion = 1
 )
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
-func checksum(data []byte) uint32 { return crc32.Checksum(data, castagnoli) }
+// checksum is IEEE's CRC, since Castagnoli's tables take a noticeable part of a small build to set up.
+func checksum(data []byte) uint32 { return crc32.ChecksumIEEE(data) }
 
 func headersChecksum(header, sectionHeaders []byte) uint32 {
-	return crc32.Update(checksum(header), castagnoli, sectionHeaders)
+	return crc32.Update(checksum(header), crc32.IEEETable, sectionHeaders)
 }
 
 var contentSections = [...]struct {

@@ -152,7 +152,7 @@ func (r *routine) operand(v ir.Value) string {
 	inst := &r.f.Insts[v]
 	if inst.Op == ir.Addr && isForeign(r.symbols[inst.Aux]) {
 		r.cells[inst.Aux] = true
-		return r.compute("l", "loadl $blaise.address.%s", r.symbols[inst.Aux].Name)
+		return r.compute("l", "loadl $qbe.address.%s", r.symbols[inst.Aux].Name)
 	}
 	// A callee may set the thread block, so it is loaded at each use.
 	block := r.compute("l", "loadl thread %s", r.helper("threadblock"))

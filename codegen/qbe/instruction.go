@@ -102,6 +102,8 @@ func (r *routine) arithmetic(v ir.Value, operands []string) {
 		r.maskFloat(v, x, "and", ^signBit(from))
 	case op == ir.Shl || op == ir.Shr || op == ir.Sar:
 		r.define(v, "%s %s, %s", plainOps[op], x, r.shiftCount(inst.Args[1], operands[1]))
+	case op == ir.Add || op == ir.Sub:
+		r.define(v, "%s %s, %s", plainOps[op], r.term(inst.Args[0], x), r.term(inst.Args[1], operands[1]))
 	case plainOps[op] != "":
 		r.define(v, "%s %s", plainOps[op], strings.Join(operands, ", "))
 	case helperOps[op] != "":
@@ -134,6 +136,17 @@ func (r *routine) arithmetic(v ir.Value, operands []string) {
 	default:
 		panic("qbe: no translation of " + op.String())
 	}
+}
+
+// term loads a large constant from memory. QBE would fold it into an address, where it does not fit.
+func (r *routine) term(v ir.Value, operand string) string {
+	const largest = 1 << 30
+	n, known := r.f.IntConst(v)
+	if !known || -largest < n && n < largest {
+		return operand
+	}
+	r.constants[n] = true
+	return r.compute("l", "loadl $qbe.constant.%x", uint64(n))
 }
 
 // shiftCount reduces a count modulo 64. QBE promises to, but hands a constant to the assembler as it is.

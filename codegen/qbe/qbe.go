@@ -8,6 +8,8 @@ package qbe
 import (
 	"bytes"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"blaise/codegen/link"
@@ -45,6 +47,7 @@ type printer struct {
 	types           map[string]string
 	typeDefinitions bytes.Buffer
 	helpers         map[string]bool
+	constants       map[int64]bool
 	// cells marks the foreign symbols whose address is taken.
 	cells []bool
 }
@@ -57,7 +60,8 @@ func Translate(modules []*ir.Module, options Options) (*Program, error) {
 	}
 	p := &printer{
 		Options: options, whole: whole, symbols: whole.Module.Symbols,
-		types: map[string]string{}, helpers: map[string]bool{}, cells: make([]bool, len(whole.Module.Symbols)),
+		types: map[string]string{}, helpers: map[string]bool{}, constants: map[int64]bool{},
+		cells: make([]bool, len(whole.Module.Symbols)),
 	}
 	entry := p.symbols[whole.Entry]
 	entry.Name = entry.CName
@@ -106,12 +110,15 @@ func isForeign(sym *ir.Symbol) bool {
 
 func (p *printer) printf(format string, args ...any) { fmt.Fprintf(p, format, args...) }
 
-// writeCells defines the data from which the addresses of C routines are loaded, as
-// position-independent code must.
+// writeCells defines the data from which code loads large constants and, being position-independent,
+// the addresses of C routines.
 func (p *printer) writeCells() {
+	for _, n := range slices.Sorted(maps.Keys(p.constants)) {
+		p.printf("data $qbe.constant.%x = { l %d }\n", uint64(n), n)
+	}
 	for id, used := range p.cells {
 		if used {
-			p.printf("data $blaise.address.%[1]s = { l $%[1]s }\n", p.symbols[id].Name)
+			p.printf("data $qbe.address.%[1]s = { l $%[1]s }\n", p.symbols[id].Name)
 		}
 	}
 }
