@@ -18,6 +18,7 @@ const (
 	AliasF32
 	AliasF64
 	AliasCounted // references to counted blocks
+	AliasData    // what a Move or Zero writes, when that is a record or array with no references in it
 
 	aliasKindBits = 4
 )
@@ -40,9 +41,13 @@ func (a Alias) Overlaps(b Alias) bool {
 		return false
 	case a == AliasAny || b == AliasAny:
 		return true
+	case a == AliasData || b == AliasData:
+		return a.isData() && b.isData()
 	}
 	return a == b || a == b.Kind() || b == a.Kind()
 }
+
+func (a Alias) isData() bool { return a.Kind() >= Alias8 && a.Kind() != AliasCounted }
 
 // Access packs the Aux of a memory instruction.
 func Access(offset int32, alias Alias) int64 { return int64(alias)<<32 | int64(uint32(offset)) }

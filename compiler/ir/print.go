@@ -15,7 +15,7 @@ var (
 	kindNames    = []string{"func", "readonly", "writable", "threadlocal"}
 	linkageNames = []string{"imported", "exported", "local", "shared", "foreign", "optionalforeign"}
 	traitNames   = []string{"noraise", "noreturn", "noinline", "inline", "cold", "allocates", "startsthreads"}
-	aliasNames   = []string{"any", "constant", "length", "runtime", "i8", "i16", "i32", "i64", "f32", "f64", "counted"}
+	aliasNames   = []string{"any", "constant", "length", "runtime", "i8", "i16", "i32", "i64", "f32", "f64", "counted", "data"}
 )
 
 func (t Type) String() string { return typeNames[t] }

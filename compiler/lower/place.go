@@ -120,6 +120,14 @@ func (p *place) alias(of part) ir.Alias {
 	return inRegion(of.alias, p.region)
 }
 
+// wholeAlias tags a write of all of a place that is too large for registers.
+func (p *place) wholeAlias() ir.Alias {
+	if p.raw || p.shape.isManaged() {
+		return ir.AliasAny
+	}
+	return ir.AliasData
+}
+
 // loadStored borrows the bits in a place, which for a weak reference are those of its cell.
 func (f *function) loadStored(p place) value {
 	v := value{shape: p.shape, parts: p.values, life: p.life, nonNil: p.nonNil}
@@ -142,7 +150,7 @@ func (f *function) loadStored(p place) value {
 func (f *function) store(p place, v value) {
 	switch {
 	case p.shape.inMemory:
-		f.b.Move(f.b.Offset(p.address, int64(p.offset)), v.scalar(), p.shape.size, ir.AliasAny)
+		f.b.Move(f.b.Offset(p.address, int64(p.offset)), v.scalar(), p.shape.size, p.wholeAlias())
 	case p.kind == inVars:
 		for i := range p.shape.parts {
 			f.b.Set(p.firstVar+ir.Var(i), v.parts[i])
@@ -213,7 +221,7 @@ func (f *function) displace(p place) value {
 // clear zeroes a place that owns nothing.
 func (f *function) clear(p place) {
 	if p.shape.inMemory {
-		f.b.Zero(f.b.Offset(p.address, int64(p.offset)), p.shape.size, ir.AliasAny)
+		f.b.Zero(f.b.Offset(p.address, int64(p.offset)), p.shape.size, p.wholeAlias())
 	} else {
 		f.store(p, f.zero(p.shape))
 	}

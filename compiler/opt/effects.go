@@ -16,6 +16,7 @@ const (
 	// A length changes only by a store that is seen to be at its offset. A routine that cannot be seen
 	// must store the string or array again, and it is then a new value.
 	visibleKinds = ^uint16(1 << ir.AliasLength)
+	dataKinds    = 1<<ir.AliasCounted - 1<<ir.Alias8
 )
 
 var (
@@ -68,6 +69,10 @@ func (o *optimiser) target(v ir.Value) location {
 	case ir.Store:
 		return o.locate(inst.Args[0], int64(inst.Offset()), inst.Mem.Size(o.Insts[inst.Args[1]].Type), inst.Alias())
 	case ir.Length:
+		// A borrowed string or array is shared with the caller, so it is never resized in place.
+		if o.op(o.arg(v, 0)) == ir.Param {
+			return o.locate(inst.Args[0], ir.LengthOffset, 8, ir.AliasConstant)
+		}
 		return o.locate(inst.Args[0], ir.LengthOffset, 8, ir.AliasLength)
 	case ir.MatchBytes:
 		return o.locate(inst.Args[0], 0, 16, ir.AliasAny)
@@ -78,7 +83,7 @@ func (o *optimiser) target(v ir.Value) location {
 }
 
 func (o *optimiser) moveSource(v ir.Value) location {
-	return o.locate(o.Insts[v].Args[1], 0, o.Insts[o.arg(v, 2)].Aux, o.Insts[v].Alias())
+	return o.locate(o.Insts[v].Args[1], 0, o.Insts[o.arg(v, 2)].Aux, ir.AliasAny)
 }
 
 func (l location) mayBeLength() bool {
@@ -110,6 +115,8 @@ func (o *optimiser) effectsOf(l location) (e effects) {
 		return effects{}
 	case kind == ir.AliasAny:
 		e.include(visibleMemory)
+	case kind == ir.AliasData:
+		e.kinds, e.unplaced = dataKinds, dataKinds
 	case kind == l.alias:
 		e.kinds, e.unplaced = 1<<kind, 1<<kind
 	default:

@@ -141,7 +141,13 @@ func (o *optimiser) deduce(v ir.Value) {
 			result = interval{hi: int64(a.magnitude())}
 		}
 	case ir.Select:
-		result = b.union(o.facts[inst.Args[2]].interval)
+		c := o.facts[inst.Args[2]].interval
+		result = b.union(c)
+		if lesser, greater := o.extreme(v); lesser {
+			result.hi = min(b.hi, c.hi)
+		} else if greater {
+			result.lo = max(b.lo, c.lo)
+		}
 	case ir.Mul:
 		if result = a.times(b.interval); inst.Args[0] == inst.Args[1] && result != anyInt {
 			result.lo = max(result.lo, 0)
@@ -320,7 +326,7 @@ func (o *optimiser) prove(a, b ir.Value, slack int64, depth int) bool {
 			return true
 		}
 	}
-	if op := o.op(a); op >= ir.Add && op <= ir.Extend {
+	if op := o.op(a); op >= ir.Add && op <= ir.Select {
 		return o.proveByShape(a, b, slack, depth)
 	}
 	return false
@@ -339,6 +345,9 @@ func (o *optimiser) proveByShape(a, b ir.Value, slack int64, depth int) bool {
 		return second.lo >= 0 && o.prove(y, b, slack, depth) || first.lo >= 0 && o.prove(x, b, slack, depth)
 	case ir.Rem, ir.URem:
 		return second.lo > 0 && o.prove(y, b, slack+1, depth)
+	case ir.Select:
+		lesser, _ := o.extreme(a)
+		return lesser && (o.prove(y, b, slack, depth) || o.prove(o.arg(a, 2), b, slack, depth))
 	case ir.Shr, ir.UDiv:
 		return first.lo >= 0 && o.prove(x, b, slack, depth)
 	}
@@ -352,12 +361,34 @@ func (o *optimiser) decide(op ir.Op, a, b ir.Value) (truth, known bool) {
 		differ := o.isConst(b, 0) && o.fact(a).nonZero || o.provesLE(a, b, -1) || o.provesLE(b, a, -1)
 		return op == ir.Ne, differ
 	case ir.ULt, ir.ULe:
-		if o.fact(a).lo < 0 || o.fact(b).lo < 0 {
-			return false, o.fact(a).hi < 0 && o.fact(b).lo >= 0
+		if o.provesUnsigned(a, b, slackOf(op)) {
+			return true, true
 		}
+		return false, o.provesUnsigned(b, a, -1-slackOf(op))
 	}
 	if o.provesLE(a, b, slackOf(op)) {
 		return true, true
 	}
 	return false, o.provesLE(b, a, -1-slackOf(op))
+}
+
+// provesUnsigned is provesLE for unsigned operands. A negative b is above any a that is not, so it
+// may be supposed that b is not negative.
+func (o *optimiser) provesUnsigned(a, b ir.Value, slack int64) bool {
+	if o.fact(a).lo < 0 {
+		return false
+	}
+	defer o.restoreFacts(len(o.undo))
+	o.narrow(b, interval{hi: math.MaxInt64})
+	return o.fact(b).hi < 0 || o.provesLE(a, b, slack)
+}
+
+// extreme reports whether a Select takes the lesser or the greater of its two values.
+func (o *optimiser) extreme(choice ir.Value) (lesser, greater bool) {
+	op, a, b := o.comparison(o.arg(choice, 0), true)
+	if op != ir.Lt && op != ir.Le {
+		return false, false
+	}
+	then, otherwise := o.arg(choice, 1), o.arg(choice, 2)
+	return a == then && b == otherwise, a == otherwise && b == then
 }

@@ -189,7 +189,7 @@ func (o *optimiser) threadJumps() bool {
 			continue
 		}
 		for i := len(block.Preds) - 1; i >= 0; i-- {
-			if succ, known := o.decideOnEntry(b, i); known && len(o.Blocks[b].Preds) > 1 {
+			if succ, known := o.decideOnEntry(b, i); known {
 				o.thread(b, o.Blocks[b].Preds[i], succ)
 				changed = true
 			}

@@ -92,6 +92,12 @@ func (o *optimiser) simplifyEffect(v ir.Value) ir.Value {
 }
 
 func (o *optimiser) simplifyCall(v ir.Value) {
+	// Compiled code needs no C entry.
+	if alias := o.module.Symbols[o.callee(v)].StaticAlias; alias != 0 {
+		o.Calls = append(o.Calls, ir.CallInfo{Sig: o.module.Symbols[alias].Sig})
+		callee := o.Addr(alias)
+		o.Args(v)[0], o.Insts[v].Aux, o.Insts[v].Flags = callee, int64(len(o.Calls)-1), 0
+	}
 	if info := &o.Calls[o.Insts[v].Aux]; o.callee(v) != 0 && o.Insts[v].Flags&considered == 0 {
 		o.exposedCall, info.Likely = true, nil
 	}

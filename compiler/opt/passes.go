@@ -27,12 +27,13 @@ var (
 	// earlyPasses leave a body that is fit to be inlined.
 	earlyPasses = []pass{
 		raises, cold,
-		{name: "fresh stores", run: (*optimiser).retagFreshStores},
 		{name: "inline", run: (*optimiser).inlineCalls},
-		scalars, simplify,
+		scalars,
+		{name: "fresh stores", run: (*optimiser).retagFreshStores},
+		simplify,
 		{"inline exposed calls", (*optimiser).inlineExposedCalls, []pass{scalars, simplify}},
 		{"late scalars", (*optimiser).replaceScalars, []pass{simplify}},
-		{"thread", (*optimiser).threadJumps, []pass{dead, tidy}},
+		{"thread", (*optimiser).threadJumps, []pass{simplify}},
 		{"summarise", (*optimiser).summarise, []pass{{"raises", (*optimiser).pruneRaises, []pass{dead, tidy}}}},
 		{"counts", (*optimiser).cancelCounts, []pass{dead, {name: "summarise again", run: (*optimiser).summarise}}},
 		{"recursion", func(o *optimiser) bool { return o.isRecursive }, []pass{

@@ -13,7 +13,6 @@ type cell struct {
 	typ      ir.Type
 	mem      ir.Mem
 	size     uint8
-	alias    ir.Alias
 	variable int32
 }
 
@@ -101,12 +100,10 @@ func (o *optimiser) markCuts(v ir.Value) bool {
 	if cells != nil && inst.Op != ir.Zero {
 		c := &cells[at.offset]
 		if c.size == 0 || at.size < int64(c.size) {
-			c.typ, c.mem, c.size, c.alias = inst.Type, inst.Mem, uint8(at.size), at.alias
+			c.typ, c.mem, c.size = inst.Type, inst.Mem, uint8(at.size)
 			if inst.Op == ir.Store {
 				c.typ = o.Insts[inst.Args[1]].Type
 			}
-		} else if c.alias != at.alias {
-			c.alias = ir.AliasAny
 		}
 	}
 	return cells != nil
@@ -189,7 +186,7 @@ func (o *optimiser) replaceAccess(v ir.Value) {
 	case cells == nil:
 		for at := int64(0); at < to.size; at += int64(source[from.offset+at].size) {
 			c := source[from.offset+at]
-			o.emit(ir.Inst{Op: ir.Store, Mem: c.mem, Args: [3]ir.Value{inst.Args[0], o.getPiece(c)}, Aux: pieceAccess(&inst, c, at)})
+			o.emit(ir.Inst{Op: ir.Store, Mem: c.mem, Args: [3]ir.Value{inst.Args[0], o.getPiece(c)}, Aux: ir.Access(int32(at), inst.Alias())})
 		}
 	}
 	for at := int64(0); cells != nil && at < to.size; at += int64(cells[to.offset+at].size) {
@@ -204,15 +201,11 @@ func (o *optimiser) replaceAccess(v ir.Value) {
 		case source != nil:
 			value = o.readPieces(source, from.offset+at, c.typ, c.mem)
 		default:
-			value = o.emit(ir.Inst{Op: ir.Load, Type: c.typ, Mem: c.mem, Args: [3]ir.Value{inst.Args[1]}, Aux: pieceAccess(&inst, c, at)})
+			value = o.emit(ir.Inst{Op: ir.Load, Type: c.typ, Mem: c.mem, Args: [3]ir.Value{inst.Args[1]}, Aux: ir.Access(int32(at), ir.AliasAny)})
 		}
 		o.emit(ir.Inst{Op: ir.SetVar, Args: [3]ir.Value{value}, Aux: int64(cells[to.offset+at].variable)})
 	}
 	o.Insts[v].Op = ir.Invalid
-}
-
-func pieceAccess(move *ir.Inst, c cell, offset int64) int64 {
-	return ir.Access(int32(offset), move.Alias())
 }
 
 func (o *optimiser) getPiece(c cell) ir.Value {

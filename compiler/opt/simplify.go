@@ -1,6 +1,10 @@
 package opt
 
-import "blaise/compiler/ir"
+import (
+	"slices"
+
+	"blaise/compiler/ir"
+)
 
 // Simplification is one walk of the dominator tree that folds, numbers values, forwards loads,
 // tracks ranges and removes the branches that those decide.
@@ -94,6 +98,7 @@ func (o *optimiser) enter(b ir.BlockID) bool {
 	}
 	o.joinMemory(b)
 	o.removeTrivialPhis(b)
+	o.mergeEqualPhis(b)
 	for phi := range o.phis(b) {
 		if o.Insts[phi].Type == ir.I64 {
 			o.boundPhi(phi, entry)
@@ -122,6 +127,22 @@ next:
 		}
 		if def := &o.Insts[only]; only != ir.None && (def.Op.IsFloating() || o.cfg.Index[def.Block] < o.cfg.Index[b]) {
 			o.Replace(phi, only)
+		}
+	}
+}
+
+func (o *optimiser) mergeEqualPhis(b ir.BlockID) {
+	var recent [8]ir.Value
+	count := 0
+	for phi := range o.phis(b) {
+		at := slices.IndexFunc(recent[:min(count, len(recent))], func(other ir.Value) bool {
+			return slices.EqualFunc(o.Args(phi), o.Args(other), func(x, y ir.Value) bool { return o.Resolve(x) == o.Resolve(y) })
+		})
+		if at >= 0 {
+			o.Replace(phi, recent[at])
+		} else {
+			recent[count%len(recent)] = phi
+			count++
 		}
 	}
 }

@@ -1,6 +1,10 @@
 package opt
 
-import "blaise/compiler/ir"
+import (
+	"slices"
+
+	"blaise/compiler/ir"
+)
 
 // summary is what a caller may rely on about a routine.
 type summary struct {
@@ -151,7 +155,8 @@ func (o *optimiser) canUnwind() bool {
 // retagFreshStores makes it plain, even once it is inlined, that a routine which only allocates
 // changes no variable.
 func (o *optimiser) retagFreshStores() bool {
-	if o.symbol().Traits&ir.Allocates == 0 || len(o.Slots) > 0 {
+	readsElement := func(inst ir.Inst) bool { return inst.Op == ir.Load && inst.Alias() == inst.Alias().In(ir.PlaceElement) }
+	if o.symbol().Traits&ir.Allocates == 0 || o.slotsGone < len(o.Slots) || slices.ContainsFunc(o.Insts, readsElement) {
 		return false
 	}
 	for i := range o.Insts {

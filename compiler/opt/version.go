@@ -63,10 +63,10 @@ func (o *optimiser) check(branch ir.Value) (condition ir.Value, passes, isCheck 
 	return o.arg(branch, 0), passes, passes != o.Blocks[succs[0]].Cold
 }
 
-// indexCheck recognises a check that index, as unsigned, is below a limit that is not negative.
+// indexCheck recognises a check that index, as unsigned, is below an invariant.
 func (s *versioning) indexCheck(condition ir.Value, passes bool) (op ir.Op, index, limit ir.Value, found bool) {
 	op, index, limit = s.comparison(condition, passes)
-	return op, index, limit, (op == ir.ULt || op == ir.ULe) && s.willBeInvariant(limit, s.l) && s.fact(limit).within(interval{hi: 1 << 61})
+	return op, index, limit, (op == ir.ULt || op == ir.ULe) && s.willBeInvariant(limit, s.l)
 }
 
 // canSpeculate reports whether a guard can make an invariant Load or Length safe before the loop.
@@ -271,6 +271,7 @@ func (s *versioning) guardCheck(branch ir.Value) {
 	} else {
 		op, index, limit := s.comparison(condition, passes)
 		first, last := s.ends(index)
+		s.requireWithin(limit, interval{hi: 1 << 61})
 		s.require(s.binary(op, last, limit), true)
 		s.require(s.binary(op, first, limit), true)
 	}
