@@ -178,7 +178,18 @@ func constant(inst *ir.Inst) string {
 // may become several, and because some operands need instructions.
 func edgeLabel(to ir.BlockID, index int) string { return fmt.Sprintf("@b%d.from%d", to, index) }
 
+// isWide reports whether a phi has more arguments than QBE parses. Every edge then assigns one
+// temporary, and QBE makes the phi itself.
+func (r *routine) isWide(phi ir.Value) bool {
+	const mostArguments = 63
+	return len(r.f.Args(phi)) > mostArguments
+}
+
+// phiOperand returns what a phi takes from an edge, and whether the edge need not assign it.
 func (r *routine) phiOperand(phi ir.Value, index int) (operand string, isDirect bool) {
+	if r.isWide(phi) {
+		return valueName(phi) + ".in", false
+	}
 	if operand, ok := r.direct(r.f.Args(phi)[index]); ok {
 		return operand, true
 	}
@@ -186,6 +197,11 @@ func (r *routine) phiOperand(phi ir.Value, index int) (operand string, isDirect 
 }
 
 func (r *routine) phi(v ir.Value) {
+	if r.isWide(v) {
+		operand, _ := r.phiOperand(v, 0)
+		r.define(v, "copy %s", operand)
+		return
+	}
 	inst := &r.f.Insts[v]
 	r.printf("\t%s =%s phi", valueName(v), class(inst.Type))
 	separator := ""
@@ -228,7 +244,7 @@ func (r *routine) branch(v ir.Value) {
 		r.label(edgeLabel(e.to, e.index))
 		for _, phi := range r.f.Phis(e.to) {
 			if name, isDirect := r.phiOperand(phi, e.index); !isDirect {
-				r.emit("%s =l copy %s", name, r.operand(r.f.Args(phi)[e.index]))
+				r.emit("%s =%s copy %s", name, class(r.f.Insts[phi].Type), r.operand(r.f.Args(phi)[e.index]))
 			}
 		}
 		r.emit("jmp %s", blockLabel(e.to))

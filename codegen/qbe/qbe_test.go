@@ -3,6 +3,7 @@ package qbe
 import (
 	"bytes"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -71,6 +72,19 @@ func TestAgainstInterpreterAndC(t *testing.T) {
 			t.Run("signatures", func(t *testing.T) { backendtest.RandomSignatures(t, backend, 60) })
 		})
 	}
+}
+
+func TestJoinOfManyEdges(t *testing.T) {
+	var targets, cases, arms, phi strings.Builder
+	for n := range 100 {
+		fmt.Fprintf(&targets, " arm%d", n)
+		fmt.Fprintf(&cases, " case %[1]d %[1]d %[1]d", n)
+		fmt.Fprintf(&arms, "arm%d:\njump -> join\n", n)
+		fmt.Fprintf(&phi, " arm%d: %d", n, n-1)
+	}
+	// The program has one argument, its own name.
+	run(t, parsed(t, fmt.Sprintf("func @Main(i64)(i64) c {\nb0:\n%%n = param number 0\n%%count = extend.i32 %%n\nswitch %%count ->%s%s\n%sjoin:\n%%r = phi%s\nreturn %%r\n}",
+		&targets, &cases, &arms, &phi)))
 }
 
 func withAsm(t *testing.T) []*ir.Module {
