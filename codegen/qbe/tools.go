@@ -3,10 +3,12 @@ package qbe
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"blaise/codegen/obj"
 )
@@ -69,7 +71,16 @@ func runTool(ctx context.Context, input []byte, tool string, arguments ...string
 	command.Stdin, command.Stderr = bytes.NewReader(input), &messages
 	output, err := command.Output()
 	if err != nil {
-		return nil, fmt.Errorf("%s failed (%w):\n%s", filepath.Base(tool), err, bytes.TrimSpace(messages.Bytes()))
+		// A diagnostic is one line.
+		const mostLines = 10
+		name := filepath.Base(tool)
+		faults := []error{fmt.Errorf("%s failed: %w", name, err)}
+		for line := range strings.Lines(messages.String()) {
+			if len(faults) <= mostLines && !strings.Contains(line, "Warning:") {
+				faults = append(faults, fmt.Errorf("%s: %s", name, strings.TrimSpace(line)))
+			}
+		}
+		return nil, errors.Join(faults...)
 	}
 	return output, nil
 }

@@ -150,7 +150,7 @@ func (p *program) join(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	if p.product == QBEText {
-		return translated.IL, nil
+		return translated.Text(), nil
 	}
 	defer atomicfile.Hold()()
 	return translated.Build(ctx)
