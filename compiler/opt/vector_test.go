@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"blaise/codegen/arm64"
 	"blaise/codegen/backendtest"
 	"blaise/codegen/native"
 	"blaise/codegen/obj"
@@ -15,6 +16,7 @@ import (
 
 var nativeBackends = []backendtest.Backend{
 	backendtest.Native(obj.X86, x86.Target, native.Options{}),
+	backendtest.Native(obj.ARM64, arm64.Target, native.Options{}),
 }
 
 // The interpreter has no vectors, so these programs run on the real back ends.
