@@ -23,6 +23,10 @@ func (a *Allocator) split(p piece) {
 	}
 }
 
+// sparseUses is the number of instructions for each use beyond which a constant is not kept across a
+// loop. Trying every constant of a huge loop over all its length would take quadratic time.
+const sparseUses = 512
+
 // splitByLoop makes pieces for the uses of v within a loop: one for each loop directly inside, and
 // stretches for the rest.
 func (a *Allocator) splitByLoop(v mach.VReg, uses mach.Span, outer int32) {
@@ -39,7 +43,11 @@ func (a *Allocator) splitByLoop(v mach.VReg, uses mach.Span, outer int32) {
 			for end < uses.End && a.uses[end].inst*phases < window.to {
 				end++
 			}
-			a.addPiece(piece{variable: v, kind: loopPiece, loop: loop, window: window, uses: mach.Span{First: first, End: end}})
+			if span := (mach.Span{First: first, End: end}); a.isRemat(v) && (window.to-window.from)/span.Len() > sparseUses*phases {
+				a.splitByLoop(v, span, loop)
+			} else {
+				a.addPiece(piece{variable: v, kind: loopPiece, loop: loop, window: window, uses: span})
+			}
 		} else {
 			for end < uses.End && a.continuesStretch(v, a.uses[end-1], a.uses[end]) {
 				end++
