@@ -100,7 +100,7 @@ type
     // Sorts by Compare or by Comparison. Equal strings keep their order.
     procedure Sort;
     procedure CustomSort(Comparison: TStringListSortCompare);
-    // Sets Text to a file's content, without any UTF-8 byte-order mark.
+    // Sets Text to a file's content, without any UTF-8 byte-order mark. UTF-16 raises EInOutError.
     procedure LoadFromFile(const Path: string);
     // Writes Text to a file.
     procedure SaveToFile(const Path: string);
@@ -138,7 +138,7 @@ procedure SplitIntoList(const S: string; Separator: Int; List: TStringList);
 
 implementation
 
-uses Generics.Collections, Internal.Checks, Internal.Sorting, StrUtils;
+uses Generics.Collections, Internal.Checks, Internal.Sorting, Internal.Text, StrUtils;
 
 type
   TItemOrder = record
@@ -356,7 +356,10 @@ end;
 
 procedure TStringList.LoadFromFile(const Path: string);
 begin
-  SetText(RemovePrefix(ReadFile(Path), #$FEFF));
+  var Content := ReadFile(Path);
+  if IsWideText(Content) and (Content[0] >= $FE) then
+    raise EInOutError.Create('Cannot read ' + Path + ': it is UTF-16, and must be UTF-8');
+  SetText(RemovePrefix(Content, ByteOrderMark));
 end;
 
 procedure TStringList.SaveToFile(const Path: string);

@@ -3,8 +3,6 @@ unit Contnrs;
 
 interface
 
-uses Generics.Collections;
-
 type
   // Visits a TObjectList in for..in.
   TObjectListEnumerator = record
@@ -20,7 +18,7 @@ type
   // A list that keeps its objects alive. Items are typed Pointer, so that they convert to any class.
   TObjectList = class
   private
-    FItems: TList<TObject>;
+    FItems: array of TObject;
     FExtracted: TObject;
     function GetCount: Int;
   public
@@ -51,6 +49,8 @@ type
 
 implementation
 
+uses Internal.Checks;
+
 function TObjectListEnumerator.MoveNext: Boolean;
 begin
   Inc(FIndex);
@@ -64,22 +64,23 @@ end;
 
 constructor TObjectList.Create(OwnsObjects: Boolean);
 begin
-  FItems := TList<TObject>.Create();
 end;
 
 function TObjectList.Add(Item: Pointer): Int;
 begin
-  Result := FItems.Count;
-  FItems.Add(TObject(Item));
+  Result := Count;
+  Insert(TObject(Item), FItems, Result);
 end;
 
 function TObjectList.Get(Index: Int): Pointer;
 begin
+  CheckIndex(Index, Count);
   Result := Pointer(FItems[Index]);
 end;
 
 procedure TObjectList.Put(Index: Int; Item: Pointer);
 begin
+  CheckIndex(Index, Count);
   FItems[Index] := TObject(Item);
 end;
 
@@ -92,7 +93,10 @@ end;
 
 procedure TObjectList.Delete(Index: Int);
 begin
-  FItems.Delete(Index);
+  // Holding the object delays its destructor until the list is whole again.
+  var Removed := TObject(Get(Index));
+  System.Delete(FItems, Index, 1);
+  Removed.Free();
 end;
 
 function TObjectList.Remove(Item: Pointer): Int;
@@ -113,12 +117,12 @@ end;
 
 procedure TObjectList.Clear;
 begin
-  FItems.Clear();
+  FItems := nil;
 end;
 
 function TObjectList.GetCount: Int;
 begin
-  Result := FItems.Count;
+  Result := Length(FItems);
 end;
 
 function TObjectList.GetEnumerator: TObjectListEnumerator;

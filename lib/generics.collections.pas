@@ -736,7 +736,7 @@ end;
 
 function TDictionary<K, V>.GetItem(const Key: K): V;
 begin
-  if not TryGetValue(Key, Result) then RaiseListError('The key is not in the dictionary');
+  if not TryGetValue(Key, Result) then RaiseMissingKey(Key);
 end;
 
 function TDictionary<K, V>.Find(const Key: K): TOption<V>;

@@ -31,6 +31,8 @@ type
     // FRow bytes for each position from FBase. All from FMarked on are zero.
     FMemo: array of Byte;
     FRow, FBase, FMarked: Int;
+    procedure CheckMemory(Size: Int);
+    [NoInline] procedure GrowStack;
     procedure Push(Step, Position, Floor: Int); inline;
     [NoInline] procedure GrowMemo(Index: Int);
     procedure ForgetBefore(Position: Int);
@@ -60,7 +62,7 @@ uses Core.Bytes, Internal.Regex.Syntax, Math;
 const
   Failed = -1;
   Anywhere = -1;
-  MaxMemo = 1 shl 30;
+  MaxMemory = 1 shl 30;
   // The step limit applies afresh to each stretch of so many starting positions.
   Stretch = 65536;
 
@@ -74,10 +76,21 @@ begin
   SetLength(Slots, Code.SlotCount);
 end;
 
+procedure TMatcher.CheckMemory(Size: Int);
+begin
+  if Size >= MaxMemory then FGiveUp('it needs over 1 GiB of memory');
+end;
+
+procedure TMatcher.GrowStack;
+begin
+  CheckMemory(FTop * SizeOf(TBacktrack));
+  SetLength(FStack, 2 * FTop + 8);
+end;
+
 procedure TMatcher.Push(Step, Position, Floor: Int);
 begin
   var Top := FTop;
-  if Top = Length(FStack) then SetLength(FStack, 2 * Top + 8);
+  if Top = Length(FStack) then GrowStack();
   FStack[Top].Step := Step;
   FStack[Top].Position := Position;
   FStack[Top].Floor := Floor;
@@ -86,7 +99,7 @@ end;
 
 procedure TMatcher.GrowMemo(Index: Int);
 begin
-  if Index >= MaxMemo then FGiveUp('it needs over 1 GiB of memory');
+  CheckMemory(Index);
   FMarked := Index + 32;
   if FMarked > Length(FMemo) then SetLength(FMemo, 2 * FMarked);
 end;

@@ -27,6 +27,8 @@ function Quoted(const Text: string): string;
 procedure AppendSlice(var Target: string; const Source: string; Start, Stop: Int); inline;
 // Whether Part lies at Offset in Text.
 function HasAt(const Text: string; Offset: Int; const Part: string): Boolean;
+// Whether Text begins as UTF-16 or UTF-32 does: with its byte-order mark, or with a NUL beside an ASCII byte.
+function IsWideText(const Text: string): Boolean;
 // Adds a line feed and Indent spaces.
 procedure AppendNewLine(var Target: string; Indent: Int);
 // Where the XML name at Start ends; Start if there is none.
@@ -123,6 +125,11 @@ begin
   if (Length(Recent[Slot]) <> Count) or not BytesEqual(PChar(Recent[Slot]), Bytes, Count) then
     Recent[Slot] := StringFromBytes(Bytes, Count);
   Result := Recent[Slot];
+end;
+
+function IsWideText(const Text: string): Boolean;
+begin
+  Result := (Length(Text) > 1) and ((Text[0] >= $FE) or (Text[0] = 0) or (Text[1] = 0));
 end;
 
 end.

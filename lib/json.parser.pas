@@ -255,6 +255,7 @@ function TJSONParser.Parse: TJSONData;
 begin
   FNext := PChar(FText);
   FDepth := 0;
+  if IsWideText(FText) then Fail('the text seems to be UTF-16, and must be UTF-8');
   if StartsStr(ByteOrderMark, FText) then Inc(FNext, Length(ByteOrderMark));
   Result := ParseValue();
   Peek();

@@ -1,5 +1,5 @@
 // Reading XML. A DOCTYPE is skipped, so nothing outside the text is ever read, and the only named
-// entities are the five built-in ones. Bytes are kept as they are, whatever encoding is declared.
+// entities are the five built-in ones. The text is UTF-8 or ASCII, or ISO-8859-1, which is converted.
 unit Xml.Parser;
 
 // Every scan stops at the NUL that ends the text.
@@ -37,6 +37,7 @@ type
     procedure ParseText(Element: TXMLElement);
     procedure ParseContent(Element: TXMLElement; Depth: Int);
     function ParseElement(Depth: Int): TXMLElement;
+    procedure ConvertToUtf8(Document: TXMLDocument);
     procedure ParseDeclaration(Document: TXMLDocument);
     procedure SkipDoctype;
     procedure SkipOutside;
@@ -210,6 +211,18 @@ begin
   ParseContent(Result, Depth);
 end;
 
+// Text that is all ASCII is UTF-8 already, and keeps its declaration.
+procedure TXMLParser.ConvertToUtf8(Document: TXMLDocument);
+begin
+  var Converted := LeftStr(FText, FNext);
+  for var I := FNext to High(FText) do Converted := Converted + CodePointToString(FText[I]);
+  if Converted = FText then Exit;
+  if IndexText(Document.Encoding, ['ISO-8859-1', 'latin1']) < 0 then
+    Fail('the encoding ' + Quoted(Document.Encoding) + ' cannot be read; save the text as UTF-8');
+  FText := Converted;
+  Document.Encoding := 'UTF-8';
+end;
+
 procedure TXMLParser.ParseDeclaration(Document: TXMLDocument);
 begin
   if (XMLNameEnd(PChar(FText), Min(FNext + 2, Length(FText))) <> FNext + 5) or not Accept('<?xml') then Exit;
@@ -218,6 +231,7 @@ begin
   Expect('?>');
   if Declaration.HasAttribute('version') then Document.Version := Declaration.Attributes['version'];
   if Declaration.HasAttribute('encoding') then Document.Encoding := Declaration.Attributes['encoding'];
+  if IndexText(Document.Encoding, ['UTF-8', 'UTF8']) < 0 then ConvertToUtf8(Document);
 end;
 
 procedure TXMLParser.SkipDoctype;
@@ -252,7 +266,7 @@ end;
 function TXMLParser.Parse: TXMLDocument;
 begin
   FNext := 0;
-  if FText[0] >= $FE then Fail('the text is UTF-16, and must be UTF-8');
+  if IsWideText(FText) then Fail('the text seems to be UTF-16, and must be UTF-8');
   Accept(ByteOrderMark);
   Result := TXMLDocument.Create();
   ParseDeclaration(Result);

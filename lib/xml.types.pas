@@ -145,7 +145,7 @@ type
     function FormatXML(Indent: Int = 2): string;
     // The outermost element.
     property Root: TXMLElement read FRoot write FRoot;
-    // What the declaration says: 1.0 and UTF-8 at first. Text is never converted.
+    // What the declaration says: 1.0 and UTF-8 at first. Writing converts nothing.
     property Version: string read FVersion write FVersion;
     property Encoding: string read FEncoding write FEncoding;
   end;

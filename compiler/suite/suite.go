@@ -30,7 +30,7 @@ var (
 	commentOrString = regexp.MustCompile(`(?s)//[^\n]*|\{.*?\}|\(\*.*?\*\)|'[^'\n]*'`)
 	heading         = regexp.MustCompile(`(?i)^\s*(unit|program)\s+([\w.]+)\s*;`)
 	framework       = regexp.MustCompile(`(?i)\bblaise\.testing\b`)
-	registration    = regexp.MustCompile(`(?i)\bRegisterTest\s*\(`)
+	registration    = regexp.MustCompile(`(?i)\bRegisterTest\s*\([^:)]*\)`)
 )
 
 // Find returns the suites in a file, or in a folder and those below it. A file is part of one if it

@@ -24,6 +24,15 @@ begin
   Result.Name := 'p' + IntToStr(X);
 end;
 
+function MissingKeyFault<K>(const Key: K): string;
+begin
+  try
+    Result := TDictionary<K, string>.Create()[Key];
+  except
+    on E: EListError do Result := E.Message;
+  end;
+end;
+
 type
   TCollectionTests = class(TTestCase)
   published
@@ -124,6 +133,15 @@ type
       for var Value in Map.Values do Left.Add(Value);
       AssertEquals('21 41', Joined(Left));
       AssertEquals(-1, match Map.Find(1) of Some(Value): Value; None: -1 end);
+    end;
+
+    procedure MissingKeyIsNamed;
+    begin
+      AssertContains('key "pear" is not', MissingKeyFault<string>('pear'));
+      AssertContains('key 7 is not', MissingKeyFault<Integer>(7));
+      AssertContains('key is not', MissingKeyFault<TPoint>(Point(1, 2)));
+      AssertContains('key is not', MissingKeyFault<Double>(0.5));
+      AssertContains('key is not', MissingKeyFault<Pointer>(@RandSeed));
     end;
 
     procedure RecordsAreKeysByContent;

@@ -86,6 +86,15 @@ type
       AssertEquals('1'#10'€', Document.Root.Text);
     end;
 
+    procedure OtherEncodingsAreConvertedOrNamed;
+    begin
+      var Body := '"?><a>' + Chr($E9) + '</a>';
+      AssertEquals('é', GetXML('<?xml version="1.0" encoding="iso-8859-1' + Body).Root.Text);
+      AssertContains('"KOI8-R" cannot be read', XmlFault('<?xml version="1.0" encoding="KOI8-R' + Body));
+      AssertContains('UTF-16', XmlFault(Chr($FF) + Chr($FE) + '<'#0));
+      AssertContains('UTF-16', JsonFault('['#0']'#0));
+    end;
+
     procedure XmlFaultsSayWhere;
     begin
       AssertEquals('Invalid XML at line 2, column 7: expected </b>, not </a>', XmlFault('<a>'#10'<b></a>'));

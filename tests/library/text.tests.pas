@@ -4,7 +4,7 @@ interface
 
 implementation
 
-uses blaise.testing, Encoding.Base64, StrUtils, SysUtils, Text.Regex, Uuid;
+uses blaise.testing, Encoding.Base64, Security.Crypto, StrUtils, SysUtils, Text.Regex, Uuid;
 
 type
   TTextTests = class(TTestCase)
@@ -40,6 +40,14 @@ type
       AssertEquals('€𝄞', CodePointCopy('é€𝄞', 1, 9));
       AssertEquals('𝄞', CodePointToString(CodePointAt('é€𝄞', 2)));
       AssertEquals(-1, CodePointAt('é', 1));
+    end;
+
+    procedure DigestsMatchTheirStandards;
+    begin
+      AssertEquals('900150983cd24fb0d6963f7d28e17f72', Md5Hex('abc'));
+      AssertEquals('a9993e364706816aba3e25717850c26c9cd0d89d', Sha1Hex('abc'));
+      AssertEquals('ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad', Sha256Hex('abc'));
+      AssertFalse(ConstantTimeEqual('ab', 'abc'));
     end;
 
     procedure Base64RefusesDamage;

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"blaise/compiler/suite"
+)
+
+// testRequest is what the flags of `blaise test` ask for.
+type testRequest struct {
+	*request
+	filter, excludedCategory string
+}
+
+func testCommand() *cobra.Command {
+	r := testRequest{request: newRequest()}
+	cmd := &cobra.Command{
+		Use:   "test [PATH]",
+		Short: "Build and run the tests in a file, or in a folder and those below it",
+		Long:  "Build and run the units that call RegisterTest, in a file, or in a folder (default: this one) and those below it.",
+		Args:  cobra.MaximumNArgs(1),
+		RunE:  func(_ *cobra.Command, args []string) error { return r.test(append(args, ".")[0]) },
+	}
+	cmd.Flags().StringVarP(&r.filter, "filter", "f", "", "run only the tests with `TEXT` in their Class.Method")
+	cmd.Flags().StringVar(&r.excludedCategory, "exclude-category", "", "leave out the tests in the category `NAME`")
+	r.addSourceFlags(cmd)
+	r.addCodeFlags(cmd)
+	cmd.Flags().Lookup("verbose").Usage = "name each test, and each unit that is not taken from the cache"
+	return cmd
+}
+
+var errNoTests = errors.New("no tests were run")
+
+func (r *testRequest) test(path string) error {
+	if err := r.prepareToRun(); err != nil {
+		return err
+	}
+	suites, err := suite.Find(path)
+	if err != nil {
+		return err
+	}
+	if len(suites) == 0 {
+		return fmt.Errorf("there are no tests in %s: no file uses blaise.testing and calls RegisterTest", path)
+	}
+	var failure error
+	ran := false
+	for _, s := range suites {
+		if len(suites) > 1 {
+			fmt.Println("#", s.Path)
+		}
+		switch err := r.runSuite(s); {
+		case errors.Is(err, errNoTests):
+		case err == nil || errors.Is(err, errReported):
+			ran, failure = true, cmp.Or(failure, err)
+		default:
+			return err
+		}
+	}
+	if !ran {
+		return fmt.Errorf("%w: none is both published and selected", errNoTests)
+	}
+	return failure
+}
+
+func (r *testRequest) runSuite(s *suite.Suite) error {
+	scratch, err := os.MkdirTemp("", "blaise-test-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	source, err := s.Program(scratch)
+	if err != nil {
+		return err
+	}
+	own := *r.request
+	own.UnitPaths = slices.Concat(s.UnitPaths[:1], r.UnitPaths, s.UnitPaths[1:])
+	result, err := own.compile(source)
+	if err != nil {
+		return err
+	}
+	executable := filepath.Join(scratch, "tests")
+	if err := os.WriteFile(executable, result.Output, 0o700); err != nil {
+		return err
+	}
+
+	runner := exec.Command(executable, "--filter", r.filter, "--exclude-category", r.excludedCategory)
+	if r.verbose {
+		runner.Args = append(runner.Args, "--verbose")
+	}
+	runner.Stdin, runner.Stdout, runner.Stderr = os.Stdin, os.Stdout, os.Stderr
+	if err := runner.Start(); err != nil {
+		return err
+	}
+	// The runner may never end, and an interrupt would then leave the folder behind.
+	os.RemoveAll(scratch)
+	switch err := runner.Wait(); runner.ProcessState.ExitCode() {
+	case 0:
+		return nil
+	case suite.StatusNoTests:
+		return errNoTests
+	case statusFailed:
+	default:
+		fmt.Fprintf(os.Stderr, "error: the tests in %s ended with %v\n", s.Path, err)
+	}
+	return errReported
+}
