@@ -322,6 +322,11 @@ func (s *Selector) AbsorbVolatile(v ir.Value) bool {
 // IsCold reports whether the block in hand is cold.
 func (s *Selector) IsCold() bool { return s.block.Cold }
 
+// InInnerLoop reports whether the block in hand is in a loop that has no other inside it.
+func (s *Selector) InInnerLoop() bool {
+	return s.block.Loop != 0 && !s.Func.Loops[s.block.Loop].HasInner
+}
+
 // Emit starts an instruction. The result is valid until the next Emit.
 func (s *Selector) Emit(op Op) *Inst {
 	s.pending = append(s.pending, Inst{Op: op, First: int32(len(s.Func.Operands)), Site: s.site})

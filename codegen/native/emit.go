@@ -16,7 +16,10 @@ type plan struct {
 	// loops holds the innermost loops, as parts of order.
 	loops []mach.Span
 	loans []borrowing
-	work  []int32
+	// detours holds, by edge, the label among stepLabels that it leads to, or 0.
+	detours, stepLabels []Label
+	tails               map[tail]int32
+	work                []int32
 }
 
 type blockPlan struct {
@@ -26,6 +29,14 @@ type blockPlan struct {
 }
 
 func (c *Compiler) edgeLabel(e int32) Label { return Label(len(c.f.Blocks)) + Label(e) }
+
+// destination returns where control goes after an edge's own code.
+func (c *Compiler) destination(e int32) Label {
+	if detour := c.plan.detours[e]; detour != 0 {
+		return detour
+	}
+	return c.plan.blocks[c.f.Edges[e].To].target
+}
 
 func (c *Compiler) terminator(b *mach.Block) *mach.Inst { return &c.f.Insts[b.Insts.End-1] }
 
@@ -69,8 +80,8 @@ func (c *Compiler) skipEmptyBlocks() {
 		// An earlier block is only followed if it is sure to stay, so that no chain can be a cycle.
 		switch e := &f.Edges[b.Succs.First]; {
 		case c.hasCode(e):
-		case e.To > int32(i):
-			p.blocks[i].target = p.blocks[e.To].target
+		case e.To > int32(i) || p.detours[b.Succs.First] != 0:
+			p.blocks[i].target = c.destination(b.Succs.First)
 		case f.Blocks[e.To].Steps.Len() > 0 || c.terminator(&f.Blocks[e.To]).Op != mach.Jump:
 			p.blocks[i].target = Label(e.To)
 		}
@@ -80,7 +91,7 @@ func (c *Compiler) skipEmptyBlocks() {
 		if e := &f.Edges[i]; c.needsStub(e) {
 			p.succs[i] = c.edgeLabel(int32(i))
 		} else {
-			p.succs[i] = p.blocks[e.To].target
+			p.succs[i] = c.destination(int32(i))
 		}
 	}
 }
@@ -91,6 +102,7 @@ func (c *Compiler) emitRoutine() {
 	if !c.selector.Plain {
 		c.findFrameless()
 	}
+	c.shareTails()
 	c.skipEmptyBlocks()
 	c.chooseOrder()
 
@@ -112,7 +124,7 @@ func (c *Compiler) emitRoutine() {
 			c.out.Bind(label)
 			c.backend.Resume(!p.blocks[edge.From].frameless)
 			c.emitEdge(edge)
-			c.jump(p.blocks[edge.To].target, next)
+			c.jump(c.destination(int32(e)), next)
 		} else {
 			c.emitBlock(label, next)
 		}
@@ -180,6 +192,10 @@ func (c *Compiler) emitEdge(e *mach.Edge) {
 func (c *Compiler) emitSteps(span mach.Span) {
 	steps := c.f.Steps[span.First:span.End]
 	for i, step := range steps {
+		if labels := c.plan.stepLabels; len(labels) > 0 && labels[int(span.First)+i] != 0 {
+			c.out.Bind(labels[int(span.First)+i])
+			c.backend.Resume(true)
+		}
 		switch step.Inst {
 		case mach.MoveStep:
 			if c.options.Debug {

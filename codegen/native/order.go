@@ -95,7 +95,7 @@ func (c *Compiler) shiftLoops(start, cut, length int32) {
 // jumpsTo reports whether the code with a label ends in a plain jump to target.
 func (c *Compiler) jumpsTo(label, target Label) bool {
 	if e := int(label) - len(c.f.Blocks); e >= 0 {
-		return c.plan.blocks[c.f.Edges[e].To].target == target
+		return c.destination(int32(e)) == target
 	}
 	b := &c.f.Blocks[label]
 	return c.terminator(b).Op == mach.Jump && c.plan.succs[b.Succs.First] == target

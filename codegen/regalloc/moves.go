@@ -13,6 +13,8 @@ type move struct {
 // mover orders moves that must seem to happen at once.
 type mover struct {
 	moves []move
+	// constants read nothing, so they go last, where edges can share them.
+	constants []move
 	// places is indexed by mach.Loc, and is all zero between sets of moves.
 	places    []place
 	temporary mach.Loc
@@ -24,7 +26,9 @@ type place struct {
 }
 
 func (m *mover) add(mv move) {
-	if mv.dst != mv.src {
+	if mv.src.IsRemat() && mv.dst != mv.src {
+		m.constants = append(m.constants, mv)
+	} else if mv.dst != mv.src {
 		m.moves = append(m.moves, mv)
 	}
 }
@@ -39,8 +43,15 @@ func (a *Allocator) step(mv move) {
 // may overwrite a register that is free at two positions.
 func (a *Allocator) flushMoves(from, to int32) {
 	m := &a.mover
-	moves := m.moves
-	m.moves = moves[:0]
+	a.order(m.moves, from, to)
+	for _, mv := range m.constants {
+		a.step(mv)
+	}
+	m.moves, m.constants = m.moves[:0], m.constants[:0]
+}
+
+func (a *Allocator) order(moves []move, from, to int32) {
+	m := &a.mover
 	if len(moves) < 2 {
 		for _, mv := range moves {
 			a.step(mv)

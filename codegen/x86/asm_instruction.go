@@ -22,6 +22,7 @@ const anySize, wideSizes = 1 + 2 + 4 + 8, 2 + 4 + 8
 
 var forms = [...][]form{
 	shapeBare:         {{"", 0}},
+	shapeReturn:       {{"", 0}, {"b", 0}},
 	shapeString:       {{"", anySize}},
 	shapeArithmetic:   {{"rm ri", anySize}, {"r m", anySize}},
 	shapeMove:         {{"rm ri", anySize}, {"r m", anySize}, {"r l", 8}},
@@ -77,6 +78,8 @@ func accepts(op opcode, size uint8, operands []written) bool {
 	}
 	// These differ from the rest of their shape.
 	switch {
+	case op == opRET:
+		return len(operands) == 0 || operands[0].value >= 0
 	case op == opPOP:
 		return !operands[0].isImm()
 	case op == opMOVD:
@@ -279,7 +282,7 @@ func (p *asmParser) write(prefix byte, op opcode, size uint8, operands []written
 			p.out.Data([]byte{o.segment})
 		}
 		switch shift, shape := 64-8*size, opcodes[op].shape; {
-		case o.isImm() && (shape == shapeShift || shape == shapeDoubleShift || shape == shapeBitTest || shape >= shapeVector):
+		case o.isImm() && (shape == shapeReturn || shape == shapeShift || shape == shapeDoubleShift || shape == shapeBitTest || shape >= shapeVector):
 			plain[n].value &= 0xFF
 		case o.isImm():
 			plain[n].value = o.value << shift >> shift

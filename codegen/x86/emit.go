@@ -11,10 +11,10 @@ type emitter struct {
 	assembler
 	routine *mach.Selector
 	// depth is the distance from the stack pointer to the canonical frame address.
-	depth    int32
-	framed   bool
-	releases []release
-	pool     native.Pool
+	depth             int32
+	framed            bool
+	releases, helpers []release
+	pool              native.Pool
 }
 
 // operands holds an instruction's operands by role.
@@ -281,12 +281,11 @@ func (e *emitter) emitSwitch(inst *mach.Inst, o *operands, succs []native.Label)
 func (e *emitter) Begin() {
 	e.depth, e.framed = returnAddressSize, false
 	e.releases = e.releases[:0]
+	e.helpers = e.helpers[:0]
 	e.pool.Reset()
 }
 
 func (e *emitter) End() {
-	for i := range e.releases {
-		e.emitFree(&e.releases[i])
-	}
+	e.emitReleases()
 	e.pool.Write(e.out)
 }

@@ -6,14 +6,6 @@ import (
 	"blaise/compiler/ir"
 )
 
-// release is the path that a Release takes when the count reaches zero.
-type release struct {
-	inst        *mach.Inst
-	block       operand
-	start, back native.Label
-	depth       int32
-}
-
 // emitSequence emits the operations that have prefixes or branches of their own.
 func (e *emitter) emitSequence(inst *mach.Inst, o *operands) {
 	op, size, dst, a, b := opcode(inst.Code), inst.Size, o[roleDst], o[roleA], o[roleB]
@@ -54,52 +46,6 @@ func (e *emitter) skipIfNil(pointer operand) native.Label {
 	e.op2(opTEST, 8, pointer, pointer)
 	e.jumpIf(ccE, label)
 	return label
-}
-
-func (e *emitter) emitCount(inst *mach.Inst, block operand) {
-	var done native.Label
-	if condition(inst.Cond) == ccE {
-		done = e.skipIfNil(block)
-	} else {
-		done = e.out.NewLabel()
-	}
-	e.prefix(prefixIdle)
-	if count := at(block.reg(), ir.CountOffset); inst.Op == doRetain {
-		e.op1(opINC, 4, count)
-	} else {
-		path := release{inst, block, e.out.NewLabel(), done, e.depth}
-		e.releases = append(e.releases, path)
-		e.op1(opDEC, 4, count)
-		e.jumpIf(ccE, path.start)
-	}
-	e.out.Bind(done)
-}
-
-func (e *emitter) emitFree(path *release) {
-	e.out.Bind(path.start)
-	e.setDepth(path.depth)
-	ints, vectors := path.inst.Regs&mach.IntRegs, path.inst.Regs&^mach.IntRegs
-	for r := range ints.All {
-		e.op1(opPUSH, 8, reg(r))
-		e.setDepth(e.depth + 8)
-	}
-	room := mach.AlignUp(e.depth, mach.StackAlign) - e.depth + 16*int32(vectors.Len())
-	e.grow(room)
-	eachVector := func(move func(r, saved operand)) {
-		saved := at(rsp, 0)
-		for r := range vectors.All {
-			move(reg(r), saved)
-			saved = saved.plus(16)
-		}
-	}
-	eachVector(func(r, saved operand) { e.op2(opMOVAPS, 0, saved, r) })
-	e.moveReg(reg(rdi), path.block)
-	e.out.Line(path.inst.Site)
-	e.op1(opCALL, 8, symbolic(kindTarget, ir.SymID(path.inst.Sym), 0))
-	eachVector(func(r, saved operand) { e.op2(opMOVAPS, 0, r, saved) })
-	e.grow(-room)
-	e.popAll(ints)
-	e.Jump(path.back)
 }
 
 // emitFillLoop copies or clears whole strides, counting up to zero, and then the last stride's worth.

@@ -16,6 +16,7 @@ type shape uint8
 // register, m memory and i an immediate.
 const (
 	shapeBare         shape = iota
+	shapeReturn             // nothing, or i
 	shapeString             // sized, with no operands
 	shapeArithmetic         // r/m, r/i or r, m
 	shapeMove               // the same, and r, 64-bit i
@@ -122,6 +123,13 @@ func (a *assembler) op3(op opcode, size uint8, dst, src, last operand) {
 	switch info.shape {
 	case shapeBare:
 		a.head(h)
+	case shapeReturn:
+		if dst == none {
+			a.head(h)
+		} else {
+			a.head(h.with(0xC2))
+			a.immediate(2, dst.value)
+		}
 	case shapeString:
 		a.head(h.with(info.code | wide(size)))
 	case shapeArithmetic, shapeMove, shapeTest, shapeExchange, shapeFromRegister:

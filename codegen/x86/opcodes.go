@@ -200,7 +200,7 @@ var compilerOpcodes = [opSET]opcodeInfo{
 	opPOP:        {name: "pop", shape: shapeStack, code: 0x58},
 	opCALL:       {name: "call", shape: shapeTransfer, code: 0xE8, digit: 2},
 	opJMP:        {name: "jmp", shape: shapeTransfer, code: 0xE9, digit: 4},
-	opRET:        {name: "ret", shape: shapeBare, code: 0xC3},
+	opRET:        {name: "ret", shape: shapeReturn, code: 0xC3},
 	opLEAVE:      {name: "leave", shape: shapeBare, code: 0xC9},
 	opUD2:        {name: "ud2", shape: shapeBare, code: 0x0F0B},
 	opSYSCALL:    {name: "syscall", shape: shapeBare, code: 0x0F05},

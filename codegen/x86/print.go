@@ -68,7 +68,7 @@ func (in *instruction) sizeOf(n int) uint8 {
 
 // hasSuffix reports whether the instruction needs its size stated when an operand is in memory.
 func (in *instruction) hasSuffix() bool {
-	return in.shape != shapeBare && in.shape != shapeMemoryOnly && in.shape < shapeVector || in.shape == shapeFromInteger
+	return in.shape > shapeReturn && in.shape != shapeMemoryOnly && in.shape < shapeVector || in.shape == shapeFromInteger
 }
 
 // The high bytes of the first four registers are encoded as the second four.

@@ -366,15 +366,20 @@ func (s rules) selectWide(dst mach.VReg, inst *ir.Inst) {
 
 // selectCount emits Retain or Release.
 func (s rules) selectCount(inst *ir.Inst) {
-	block := s.Reg(inst.Args[0])
+	block, mode := s.Reg(inst.Args[0]), mach.Mode(0)
 	count := s.Emit(doRetain)
 	if inst.Op == ir.Release {
 		count.Op, count.Effect, count.Sym = doRelease, mach.SavesLive, int32(inst.Aux)
+		if s.IsCold() {
+			count.Code, mode = releaseRarely, mach.Memory
+		} else if s.InInnerLoop() {
+			count.Code = releaseOften
+		}
 	}
 	if inst.Flags&ir.NonNil == 0 {
 		count.Cond = uint8(ccE)
 	}
-	s.Add(roleA, block, 0)
+	s.Add(roleA, block, mode)
 }
 
 func (s rules) selectLength(dst mach.VReg, inst *ir.Inst) {
