@@ -8,6 +8,9 @@ import (
 	"testing"
 
 	"blaise/compiler/cache"
+	"blaise/compiler/diag"
+	"blaise/compiler/iface"
+	"blaise/compiler/wire"
 )
 
 // TestEditReachesOnlyAFewUnitsOfAChain guards the time to build a long chain, too: a unit that
@@ -43,4 +46,22 @@ func TestEditReachesOnlyAFewUnitsOfAChain(t *testing.T) {
 	if !slices.Contains(compiled, "U1") || len(compiled) > length/2 {
 		t.Errorf("the edit compiled %v", compiled)
 	}
+}
+
+// FuzzRecord reaches the part of an object that its checksum otherwise shields.
+func FuzzRecord(f *testing.F) {
+	seed := object{
+		includes: []include{{path: "a.inc"}}, needs: []iface.Need{{LinkName: "A"}},
+		warnings: []*diag.Diagnostic{{Message: "unused", Notes: []diag.Note{{Message: "here"}}}},
+	}
+	f.Add(seed.record("a.pas"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var first, second object
+		if first.readRecord(wire.NewReader(data), ".") != nil {
+			return
+		}
+		if err := second.readRecord(wire.NewReader(first.record("a.pas")), "."); err != nil {
+			t.Fatal(err)
+		}
+	})
 }

@@ -1,17 +1,23 @@
 package main
 
-import "os"
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
 
-// ballastSize lets the heap reach about that size before its first collection. A larger one only
-// trades collections for page faults.
-const ballastSize = 64 << 20
+// Go first collects at 4 MB for each 100 percent, so a small build ends before any collection. A
+// heap that grew faster afterwards would only trade collections for page faults.
+const (
+	firstGrowthPercent = 1600
+	laterGrowthPercent = 200
+)
 
-// ballast is never touched, so it takes no memory, but the collector counts it as live.
-var ballast []byte //nolint:unused // Being reachable is its use.
-
-// tuneHeap spares a short-lived process the many collections of a small heap, unless GOGC is set.
+// tuneHeap suits the collector to a short-lived process, unless GOGC is set.
 func tuneHeap() {
 	if os.Getenv("GOGC") == "" {
-		ballast = make([]byte, ballastSize)
+		debug.SetGCPercent(firstGrowthPercent)
+		// The first collection finds this garbage.
+		runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, laterGrowthPercent)
 	}
 }
