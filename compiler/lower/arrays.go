@@ -2,6 +2,7 @@ package lower
 
 import (
 	"math"
+	"slices"
 
 	"blaise/compiler/ir"
 	"blaise/compiler/types"
@@ -24,41 +25,43 @@ func (f *function) elements(node ast.Value, risk lifetime) (first, count ir.Valu
 	return block, f.b.Length(block)
 }
 
-// lineUp puts borrowed values next to each other, and returns the address of the first.
-func (f *function) lineUp(elem *shape, items []value) ir.Value {
-	first := f.tempSlot(elem, len(items))
-	for i, item := range items {
-		f.store(f.elementAt(elem, first, f.b.Int(int64(i))), item)
+// lineUp evaluates values of one type, and returns the address of a list of them. It stays valid to
+// the end of the scope, whatever happens to variables whose lifetime is at risk.
+func (f *function) lineUp(t types.Type, nodes []ast.Value, risk lifetime) ir.Value {
+	elem := f.shapes.of(t)
+	listType := func() *types.Array { return &types.Array{Elem: t, High: int64(len(nodes) - 1)} }
+	if table := constantItems(nodes); table != nil {
+		return f.b.Addr(f.table(listType(), table))
+	}
+	if len(nodes) > maxHeld && elem.isManaged() {
+		return f.filled(f.adopt(f.zero(f.shapes.of(listType()))), elem, nodes).scalar()
+	}
+	first, last := f.tempSlot(elem, len(nodes)), f.lastEffect(nodes)
+	for i, node := range nodes {
+		f.store(f.elementAt(elem, first, f.b.Int(int64(i))), f.hold(f.value(node), min(risk, riskIf(i < last))))
 	}
 	return first
 }
 
-// borrowedItems evaluates the items of an array, and returns the address of a list of them.
-func (f *function) borrowedItems(n *ast.ArrayValue) ir.Value {
-	elem := types.Elem(n.Type())
-	if table := constantItems(n.Items); table != nil {
-		return f.b.Addr(f.table(&types.Array{Elem: elem, High: int64(len(n.Items) - 1)}, table))
+// filled gives a new, zeroed array its elements.
+func (f *function) filled(array value, elem *shape, nodes []ast.Value) value {
+	for i, node := range nodes {
+		scope := f.enter()
+		f.initialise(f.elementAt(elem, array.scalar(), f.b.Int(int64(i))), f.value(node))
+		f.leave(scope)
 	}
-	s := f.shapes.of(elem)
-	first := f.tempSlot(s, len(n.Items))
-	for i, item := range n.Items {
-		f.store(f.elementAt(s, first, f.b.Int(int64(i))), f.hold(f.value(item), lent))
-	}
-	return first
+	return array
 }
 
 // constantItems returns a list of several constants as one, and otherwise nil.
 func constantItems(items []ast.Value) *types.AggregateConst {
-	if len(items) < 2 {
+	isVariable := func(item ast.Value) bool { _, ok := item.(*ast.Constant); return !ok }
+	if len(items) < 2 || slices.ContainsFunc(items, isVariable) {
 		return nil
 	}
 	table := &types.AggregateConst{}
 	for _, item := range items {
-		n, ok := item.(*ast.Constant)
-		if !ok {
-			return nil
-		}
-		table.Items = append(table.Items, n.Value)
+		table.Items = append(table.Items, item.(*ast.Constant).Value)
 	}
 	return table
 }
@@ -68,7 +71,7 @@ func (f *function) VisitArrayValue(n *ast.ArrayValue) value {
 	var array value
 	switch n.Type().(type) {
 	case *types.OpenArray:
-		return valueOf(s, f.borrowedItems(n), f.b.Offset(count, -1))
+		return valueOf(s, f.lineUp(types.Elem(n.Type()), n.Items, lent), f.b.Offset(count, -1))
 	case *types.Array:
 		array = f.adopt(f.zero(s))
 	default:
@@ -78,13 +81,10 @@ func (f *function) VisitArrayValue(n *ast.ArrayValue) value {
 		array = f.adopt(valueOf(s, f.hook(newArray, count, f.b.Int(elem.size))))
 	}
 	if !elem.isManaged() && constantItems(n.Items) != nil {
-		f.b.Move(array.scalar(), f.borrowedItems(n), int64(len(n.Items))*elem.size, ir.AliasAny)
+		f.b.Move(array.scalar(), f.lineUp(types.Elem(n.Type()), n.Items, lent), int64(len(n.Items))*elem.size, ir.AliasAny)
 		return array
 	}
-	for i, item := range n.Items {
-		f.initialise(f.elementAt(elem, array.scalar(), f.b.Int(int64(i))), f.value(item))
-	}
-	return array
+	return f.filled(array, elem, n.Items)
 }
 
 // elementHooks returns what the runtime needs to know of an array's elements.
@@ -103,7 +103,7 @@ func (f *function) joinArrays(n *ast.Binary, t *types.DynArray) value {
 func (f *function) insertion(t *types.DynArray, source ast.Value) func(array, index ir.Value) {
 	var first, count ir.Value
 	if n, ok := source.(*ast.ArrayValue); ok {
-		first, count = f.borrowedItems(n), f.b.Int(int64(len(n.Items)))
+		first, count = f.lineUp(types.Elem(n.Type()), n.Items, lent), f.b.Int(int64(len(n.Items)))
 	} else {
 		first, count = f.elements(source, lent)
 	}

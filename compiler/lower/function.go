@@ -23,7 +23,10 @@ type function struct {
 	nextParam int
 	bindings  []binding
 	// locals are released, in this order, when the routine ends.
-	locals     []place
+	locals []place
+	// annex holds the counted variables of a crowded routine, which are released after the locals.
+	annex      *box
+	annexSlot  int32
 	cleanups   []cleanup
 	busySlots  []tempSlot
 	spareSlots map[slotSize][]ir.Value
@@ -51,7 +54,7 @@ func (f *function) start() {
 	if len(f.spareSlots) > 0 || f.spareSlots == nil {
 		f.spareSlots = map[slotSize][]ir.Value{}
 	}
-	f.result = place{shape: f.shapes.void}
+	f.result, f.annex = place{shape: f.shapes.void}, nil
 	f.ends = routes{byRaise: f.b.NewColdBlock(), byExit: f.b.NewBlock()}
 	f.intercept(f.ends)
 }
@@ -59,6 +62,7 @@ func (f *function) start() {
 // finish adds the two ways out of a routine. Only now are all its locals known.
 func (f *function) finish() {
 	f.leave(scope{cleanups: 1})
+	f.closeAnnex()
 	if last := f.b.Current(); f.resumeAt(f.ends[byExit]) {
 		f.b.SetBlock(last)
 		f.fallInto(f.ends[byExit])
@@ -100,6 +104,9 @@ func (f *function) returnResult() {
 func (f *function) releaseLocals() {
 	for _, p := range f.locals {
 		f.release(f.loadStored(p))
+	}
+	if f.annex != nil {
+		f.countRun(&f.annex.instance, releasing, f.b.SlotAddr(f.annexSlot), f.b.Int(1))
 	}
 }
 

@@ -153,10 +153,13 @@ func (l *lowerer) hookRoutine(h hook) *routine {
 	return l.hooks[h]
 }
 
-// hook calls a hook with its flattened arguments, and returns its result.
+// hook calls a hook with its flattened arguments, and returns its result. The runtime marks those
+// that are worth inlining, so the others cost no time here.
 func (f *function) hook(h hook, args ...ir.Value) ir.Value {
 	r := f.hookRoutine(h)
-	f.wantBody(r)
+	if r.Is(types.Inline) {
+		f.wantBody(r)
+	}
 	return f.emitCall(f.direct(r), args...)
 }
 

@@ -35,14 +35,12 @@ func addends(node ast.Value) []ast.Value {
 }
 
 func (f *function) concatenation(n *ast.Binary) value {
-	first := f.pushAll(addends(n))
-	parts := f.operands[first:]
-	f.operands = f.operands[:first]
-	f.at(n.Span())
-	if len(parts) == 2 {
-		return f.newText(concat2, parts[0].scalar(), parts[1].scalar())
+	if left, isSum := n.Left.(*ast.Binary); !isSum || left.Op != ast.OpAdd {
+		a, b := f.pair(n.Left, n.Right)
+		return f.newText(concat2, a.scalar(), b.scalar())
 	}
-	return f.newText(concat, f.lineUp(f.shapes.text, parts), f.b.Int(int64(len(parts)-1)))
+	parts := addends(n)
+	return f.newText(concat, f.lineUp(types.String, parts, never), f.b.Int(int64(len(parts)-1)))
 }
 
 // appendInPlace lowers X := X + ... for a string or dynamic array, and reports whether n is one.
@@ -87,16 +85,11 @@ func (f *function) textTail(tail []ast.Value, risk lifetime) func(address ir.Val
 	if code, isByte := f.oneByte(tail); isByte {
 		return func(address ir.Value) { f.hook(appendByte, address, code) }
 	}
-	first := f.pushAll(tail)
-	parts := f.operands[first:]
-	for i := range parts {
-		parts[i] = f.hold(parts[i], risk)
-	}
-	f.operands = f.operands[:first]
-	if only := parts[0].scalar(); len(parts) == 1 {
+	if len(tail) == 1 {
+		only := f.hold(f.value(tail[0]), risk).scalar()
 		return func(address ir.Value) { f.hook(appendString, address, only) }
 	}
-	list, high := f.lineUp(f.shapes.text, parts), f.b.Int(int64(len(parts)-1))
+	list, high := f.lineUp(types.String, tail, risk), f.b.Int(int64(len(tail)-1))
 	return func(address ir.Value) { f.hook(appendAll, address, list, high) }
 }
 

@@ -68,7 +68,7 @@ func isFixed(v *types.Var) bool {
 	return isParam && v.Mode != types.ByVar && !v.Escapes && (!v.Written || v.Mode == types.ByConst)
 }
 
-// allocate finds a variable a place, which is already zero if it is in a box or has never been written.
+// allocate finds a variable a place. It is zero at first, unless it has a slot of its own.
 func (f *function) allocate(v *types.Var) place {
 	s, life := f.shapes.ofVar(v), lifeOf(v)
 	switch {
@@ -147,14 +147,23 @@ func (f *function) clearNew(v *types.Var, p place) {
 	}
 }
 
+// declareLocal begins a variable that lasts as long as the routine, wherever it is declared.
 func (f *function) declareLocal(v *types.Var) {
-	p := f.allocate(v)
+	var p place
+	if f.goesInAnnex(v) {
+		p = f.annexPlace(v)
+	} else {
+		p = f.allocate(v)
+		f.ownToEnd(v, p)
+		if v.Kind == types.LocalVar {
+			f.clearNew(v, p)
+		} else if p.kind == inMemory {
+			f.clearOnEntry(p.address, p.shape.size)
+		}
+	}
 	if v.Init != nil {
 		f.initialise(p, f.constant(v.Type, v.Init))
-	} else {
-		f.clearNew(v, p)
 	}
-	f.ownToEnd(v, p)
 	f.bind(v, p)
 }
 
@@ -183,17 +192,11 @@ func (f *function) declareScoped(v *types.Var, initial func() value) {
 // until the routine ends, or the statement runs again; nobody can tell when other things are freed.
 func (f *function) declareInBlock(v *types.Var, initial func() value) {
 	if !f.isBound(v) {
-		if v.Captured || f.shapes.isQuiet(f.shapes.ofVar(v)) {
+		if v.Captured || f.shapes.isQuiet(f.shapes.ofVar(v)) && !f.goesInAnnex(v) {
 			f.declareScoped(v, initial)
 			return
 		}
-		p := f.allocate(v)
-		if p.kind == inMemory {
-			zero := ir.Inst{Op: ir.Zero, Args: [3]ir.Value{p.address, f.b.Int(p.shape.size)}}
-			f.b.Insert(0, len(f.module.Symbols[f.sym].Sig.Params), f.b.New(zero))
-		}
-		f.ownToEnd(v, p)
-		f.bind(v, p)
+		f.declareLocal(v)
 	}
 	if initial == nil {
 		f.reset(f.variable(v))

@@ -126,7 +126,8 @@ func (o *optimiser) swapRemovePred(b ir.BlockID, at int) {
 	preds := o.Blocks[b].Preds
 	last := len(preds) - 1
 	for phi := range o.phis(b) {
-		o.Args(phi)[at] = o.Args(phi)[last]
+		args := o.Args(phi)
+		args[at], args[last] = args[last], room
 		o.Insts[phi].Args[1]--
 	}
 	preds[at], o.Blocks[b].Preds, o.analysed = preds[last], preds[:last], nothing

@@ -189,10 +189,12 @@ func (o *optimiser) removePred(b, pred ir.BlockID) {
 	o.analysed = nothing
 }
 
+// room marks a cell of the pool that the phi before it may grow into.
+const room = -1
+
 // addPhiArg gives a phi the argument for a new last predecessor. Argument lists move to the end of
 // the pool with room to double, which a marker shows, so that adding many takes linear time.
 func (o *optimiser) addPhiArg(phi, arg ir.Value) {
-	const room = -1
 	inst := &o.Insts[phi]
 	if end := int(inst.Args[0] + inst.Args[1]); inst.Args[1] == 0 || end == len(o.Pool) || o.Pool[end] != room {
 		inst.Args = o.Pooled(o.Args(phi)...)
