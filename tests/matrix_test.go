@@ -50,7 +50,7 @@ var matrixTypes = []matrixType{
 	},
 }
 
-// matrixPlace is a kind of place. Its routine Run does @steps to the place.
+// matrixPlace is a kind of place. Its routine Run does @steps to the place, or else the main block does.
 type matrixPlace struct {
 	name, place, routine string
 	// isProperty says that it has no address.
@@ -64,6 +64,7 @@ func inRoutine(variables, before string) string {
 var matrixPlaces = []matrixPlace{
 	{name: "local", place: "V", routine: inRoutine("V: T", "")},
 	{name: "global", place: "Global", routine: "procedure Run(); begin @steps end;"},
+	{name: "main block", place: "MainOnly"},
 	{name: "thread", place: "PerThread", routine: "procedure Run(); begin @steps end;"},
 	{name: "static", place: "THolder.Common", routine: "procedure Run(); begin @steps end;"},
 	{name: "block", place: "V", routine: "procedure Run(); begin for var Pass := 1 to 2 do begin var V: T; @steps end end;"},
@@ -143,7 +144,7 @@ type
   end;
   TLink = record Holder: THolder end;
 var
-  Global, Spare: T;
+  Global, MainOnly, Spare: T;
   Kept: array[1..9] of TItem;
   Constants: array[1..6] of TPlain;
   ViaPlain: function(X: T): T;
@@ -202,7 +203,10 @@ func (m matrixType) source() (text, output string) {
 		steps := strings.NewReplacer("@place", p.place, "@lent", lent).Replace(matrixSteps)
 		run, work := fmt.Sprint("Run", i), fmt.Sprint("Work", i)
 		fmt.Fprintln(&routines, strings.NewReplacer("@steps", steps, "Run", run, "Work", work).Replace(p.routine))
-		fmt.Fprintf(&calls, "  Place := '%s'; WriteLn(Place); %s();\n", p.name, run)
+		if p.routine != "" {
+			steps = run + "()"
+		}
+		fmt.Fprintf(&calls, "  Place := '%s'; WriteLn(Place); %s;\n", p.name, steps)
 		fmt.Fprintln(&names, p.name)
 	}
 	return strings.NewReplacer("@definition", m.definition, "@make", m.make, "@number", m.number,

@@ -18,6 +18,9 @@ func (f *function) elements(node ast.Value, risk lifetime) (first, count ir.Valu
 		f.keepAlive(p, risk)
 		return f.addressOf(p), f.b.Int(t.Len())
 	case *types.OpenArray:
+		if n, isList := node.(*ast.ArrayValue); isList {
+			return f.lineUp(t.Elem, n.Items, risk), f.b.Int(int64(len(n.Items)))
+		}
 		v := f.value(node)
 		return v.scalar(), f.b.Offset(v.parts[1], 1)
 	}

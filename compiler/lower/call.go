@@ -178,8 +178,10 @@ func (f *function) pushArguments(sig *types.Signature, args []ast.Value, risk li
 func (f *function) lend(node ast.Value, risk lifetime) value {
 	p := f.place(node, writing)
 	f.keepAlive(p, risk)
-	if p.readOnly {
+	if _, isCast := node.(*ast.Convert); p.readOnly {
 		p = f.placeOf(f.hold(f.load(p), lasting))
+	} else if isCast && p.raw && !p.shape.inMemory {
+		p = f.standIn(p) // the callee's accesses would have the wrong alias for the variable itself
 	}
 	return f.word(f.addressOf(p))
 }

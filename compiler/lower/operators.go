@@ -76,7 +76,7 @@ func (f *function) scalarOperation(n *ast.Binary) ir.Value {
 	case (n.Op == ast.OpAnd || n.Op == ast.OpOr) && isBoolean(n.Type()):
 		return f.shortCircuit(n)
 	}
-	a, b := f.value(n.Left), f.value(n.Right)
+	a, b := f.pair(n.Left, n.Right)
 	x, y := a.scalar(), b.scalar()
 	unsigned := isUnsigned(n.Left.Type()) || isUnsigned(n.Right.Type())
 	switch n.Op {

@@ -201,21 +201,27 @@ func (f *function) assign(p place, v value) {
 		return
 	}
 	v = f.storable(p.shape, v)
-	old := f.displace(p)
 	f.take(v)
-	f.store(p, v)
-	f.release(old)
+	f.replace(p, func() { f.store(p, v) })
 }
 
-// displace returns the contents of a place in a form that survives overwriting it.
-func (f *function) displace(p place) value {
+// maxSetAside is the size of the largest value that is copied to the stack to be released.
+const maxSetAside = 64 << 10
+
+// replace lets overwrite change a place, and releases what was there.
+func (f *function) replace(p place, overwrite func()) {
 	old := f.loadStored(p)
-	if p.shape.inMemory {
+	switch {
+	case p.shape.size > maxSetAside:
+		f.release(old)
+		old = f.nothing()
+	case p.shape.inMemory:
 		saved := f.temporary(p.shape)
 		f.store(saved, old)
-		return f.loadStored(saved)
+		old = f.loadStored(saved)
 	}
-	return old
+	overwrite()
+	f.release(old)
 }
 
 // clear zeroes a place that owns nothing.
@@ -230,7 +236,7 @@ func (f *function) clear(p place) {
 // reset assigns zero to a place.
 func (f *function) reset(p place) {
 	if run := p.shape.refs; p.shape.inMemory && len(run) == 1 && run[0].count > 1 && run[0].run.size*run[0].count == p.shape.size {
-		// An array may be too large for a copy on the stack.
+		// One element at a time, so that no destructor can find a freed one.
 		f.repeatFor(f.b.Int(run[0].count), func(i ir.Value) { f.reset(f.indexed(p, run[0].run, i)) })
 		return
 	}
@@ -239,9 +245,7 @@ func (f *function) reset(p place) {
 		return
 	}
 	scope := f.enter()
-	old := f.displace(p)
-	f.clear(p)
-	f.release(old)
+	f.replace(p, func() { f.clear(p) })
 	f.leave(scope)
 }
 
@@ -260,9 +264,13 @@ func (f *function) inAddressable(p place) place {
 	if p.kind == inMemory && p.shape.ownership == types.Strong {
 		return p
 	}
+	return f.standIn(p)
+}
+
+func (f *function) standIn(p place) place {
 	v := f.load(p)
 	standIn := f.temporary(v.shape)
-	if p.kind == inVars && p.shape.ownership == types.Strong {
+	if p.kind != inValues && p.shape.ownership == types.Strong {
 		f.store(standIn, v)
 	} else {
 		f.initialise(standIn, v)

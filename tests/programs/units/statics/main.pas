@@ -1,0 +1,8 @@
+// A static variable of a generic instance lasts until the last unit that uses it has finished.
+program Main;
+
+uses Visitor;
+
+begin
+  WriteLn('main')
+end.
