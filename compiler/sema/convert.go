@@ -125,9 +125,10 @@ func literalFit(v *ast.Constant, to types.Type) fit {
 	if !fitsType(v, to) {
 		return fitAt(costNarrowing + int(8-types.SizeOf(to)))
 	}
-	cost := 2 * int(8-types.SizeOf(to))
+	// These costs outweigh wholeFit's, so that Max(SomeByte, 1) is no tie.
+	cost := 3 * int(8-types.SizeOf(to))
 	if !types.Storage(to).Signed {
-		cost++
+		cost += 2
 	}
 	return fit{exactFit.score, cost}
 }

@@ -4,7 +4,7 @@ interface
 
 implementation
 
-uses blaise.testing, Encoding.Base64, Security.Crypto, StrUtils, SysUtils, Text.Regex, Uuid;
+uses blaise.testing, Encoding.Base64, Math, Security.Crypto, StrUtils, SysUtils, Text.Regex, Uuid;
 
 type
   TTextTests = class(TTestCase)
@@ -20,6 +20,18 @@ type
       AssertEquals(12, match ParseInt('+12') of Some(Value): Value; None: 0 end);
       AssertNear(0.25, StrToFloat('2.5e-1'), 0);
       AssertRaises('EConvertError', procedure begin StrToFloat('1.5x') end);
+    end;
+
+    procedure NarrowNumbersMixWithLiterals;
+    var
+      Small: Byte;
+      Large: Cardinal;
+    begin
+      Small := 200;
+      Large := 4000000000;
+      AssertEquals(300, Max(Small, 300));
+      AssertEquals(-4, Min(Large, 1) - 5);
+      AssertEquals(1, CompareValue(Large, 1));
     end;
 
     procedure ExpandsFileNames;
