@@ -82,6 +82,7 @@ var matrixPlaces = []matrixPlace{
 		"procedure Run(); var A: array[5..6] of T; begin Work(A) end;"},
 	{name: "result", place: "Result", routine: "function Run(): T; begin @steps end;"},
 	{name: "outer", place: "V", routine: "procedure Run(); var V: T; procedure Work(); begin @steps end; begin Work() end;"},
+	{name: "outer frame", place: "V", routine: "procedure Run(); var U, V, W: T; procedure Work(); begin U := W; @steps; W := V end; begin Work() end;"},
 	{name: "outer result", place: "Result", routine: "function Run(): T; procedure Work(); begin @steps end; begin Work() end;"},
 	{name: "captured", place: "V", routine: "procedure Run(); var V: T; begin Perform(procedure begin @steps end) end;"},
 	{name: "captured twice", place: "V", routine: "procedure Work(V: T); begin Perform(procedure begin Perform(procedure begin @steps end) end) end; " +

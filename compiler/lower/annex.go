@@ -11,7 +11,7 @@ const maxHeld = 32
 
 func (f *function) goesInAnnex(v *types.Var) bool {
 	isCrowded := f.annex != nil || len(f.locals)+len(f.cleanups) > maxHeld
-	return isCrowded && !v.Captured && f.shapes.ofVar(v).isManaged()
+	return isCrowded && !v.NonLocal && f.shapes.ofVar(v).isManaged()
 }
 
 func (f *function) annexPlace(v *types.Var) place {

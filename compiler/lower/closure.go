@@ -11,8 +11,11 @@ import (
 // box is a counted block of variables. The captured variables of one activation share a box, and a
 // captured block variable has its own. A closure's environment is a box too, of captures, unless
 // there is just one object among them, which then serves as it is.
+//
+// A box on the stack counts for nothing: it only lets nested routines reach many variables from one address.
 type box struct {
 	name     string
+	onStack  bool
 	instance shape
 	table    ir.SymID
 	// first is the variable in whose turn the box is released.
@@ -62,6 +65,33 @@ func (l *lowerer) newBox(name string, vars []*types.Var) *box {
 	return b
 }
 
+// minFrame is the fewest variables that are better reached together than each by its own address.
+const minFrame = 3
+
+// makeFrames gathers the variables that only nested routines reach. Large ones are kept apart, since
+// indexing them would stop the optimiser from moving the others to registers.
+func (f *function) makeFrames(vars []*types.Var) {
+	var small, large []*types.Var
+	for _, v := range vars {
+		switch {
+		case !v.NonLocal || v.Captured || isFixed(v) || isReference(v):
+		case !f.shapes.ofVar(v).inMemory:
+			small = append(small, v)
+		case v.Kind == types.LocalVar:
+			large = append(large, v)
+		}
+	}
+	for _, group := range [...][]*types.Var{small, large} {
+		if len(group) >= minFrame {
+			frame := emptyBox("")
+			for _, v := range group {
+				f.boxed[v] = boxField{frame, frame.add(f.shapes.ofVar(v))}
+			}
+			frame.onStack, frame.address = true, f.newSlot(&frame.instance, 1)
+		}
+	}
+}
+
 func (f *function) allocateBox(b *box) {
 	if b.table == 0 {
 		sym := &ir.Symbol{Kind: ir.ReadOnly, Size: tableDepth, Align: types.PointerSize}
@@ -84,6 +114,8 @@ func (l *lowerer) capturesOf(r *types.Routine) []capture {
 	for _, v := range r.Reaches {
 		c := capture{box: l.boxed[v].box, variable: v, passed: l.shapes.word}
 		switch {
+		case c.box != nil && c.box.onStack:
+			c.variable = nil
 		case c.box != nil:
 			c.variable, c.passed = nil, l.shapes.object
 		case isFixed(v):
@@ -119,8 +151,7 @@ func (f *function) bindCaptures(r *routine, next func(i int) value) {
 		case isReference(v):
 			f.bind(v, f.referencePlace(v, given.scalar()))
 		default:
-			// Result and large parameters are reached under any place, so this must be too.
-			f.bind(v, memoryAt(f.shapes.ofVar(v), given.scalar(), 0, shared))
+			f.bind(v, memoryAt(f.shapes.ofVar(v), given.scalar(), f.shapes.region(&v.Object), shared))
 		}
 	}
 	for _, v := range r.Reaches {
@@ -203,6 +234,7 @@ func (f *function) VisitRoutineValue(n *ast.RoutineValue) value {
 	r, v := f.routine(n.Routine), value{shape: f.shapes.of(n.Type()), nonNil: true}
 	switch {
 	case r.Kind == types.AnonymousMethod:
+		f.noteBound(r.Sig, r.sym)
 		return f.closureOf(r)
 	case n.Receiver != nil:
 		receiver := f.value(n.Receiver)
@@ -225,6 +257,7 @@ func (f *function) methodCode(r *routine, n *ast.RoutineValue, receiver value) i
 			return c.code
 		}
 	}
+	f.noteBound(r.Sig, r.sym)
 	return f.b.Addr(r.sym)
 }
 
@@ -235,6 +268,7 @@ func (l *lowerer) adapterOf(r *routine) ir.SymID {
 			f.param()
 			f.give(f.callRoutine(r, f.receiveAll(r.Sig)))
 		})
+		l.noteBound(r.Sig, r.adapter)
 	}
 	return r.adapter
 }

@@ -123,3 +123,36 @@ func (l *lowerer) knownHierarchy() *hierarchy {
 	}
 	return h
 }
+
+func signatureKey(sig *types.Signature) string { return sig.ParamsKey() + types.Key(sig.Result) }
+
+// noteBound records code that a closure or method value of a signature may hold.
+func (l *lowerer) noteBound(sig *types.Signature, code ir.SymID) {
+	if key := signatureKey(sig); len(l.bound[key]) <= maxLikely && !slices.Contains(l.bound[key], code) {
+		l.bound[key] = append(l.bound[key], code)
+	}
+}
+
+// guessBoundCalls gives each call through a closure or method value its likely targets, if the
+// module makes only a few of that signature. A generic routine that is handed a lambda then inlines it.
+func (l *lowerer) guessBoundCalls() {
+	if !l.Inline || len(l.bound) == 0 {
+		return
+	}
+	likely := map[*ir.Signature][]ir.SymID{}
+	for sig, c := range l.conventions {
+		if codes := l.bound[signatureKey(sig)]; len(codes) <= maxLikely {
+			likely[c.bound] = codes
+		}
+	}
+	for _, sym := range l.module.Symbols {
+		if sym.Func == nil {
+			continue
+		}
+		for i, call := range sym.Func.Calls {
+			if codes := likely[call.Sig]; codes != nil {
+				sym.Func.Calls[i].Likely = codes
+			}
+		}
+	}
+}

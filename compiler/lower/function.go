@@ -155,6 +155,7 @@ func (f *function) lowerBody(r *routine) {
 func (f *function) prologue(r *routine) {
 	own := f.ownVariables()
 	shared := f.newBox(r.FullName, own)
+	f.makeFrames(own)
 	if r.Kind == types.AnonymousMethod {
 		f.openEnvironment(r, f.param())
 	}

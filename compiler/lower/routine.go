@@ -139,6 +139,11 @@ func (l *lowerer) routineSignature(r *routine) *ir.Signature {
 	if r.Kind != types.AnonymousMethod {
 		for _, c := range r.captures {
 			reached = appendSlots(reached, c.passed)
+			if last := len(reached) - 1; c.box != nil {
+				reached[last].Reach = reachOf(c.box.instance.size)
+			} else if !isFixed(c.variable) {
+				reached[last] = addressSlot(l.shapes.ofVar(c.variable))
+			}
 		}
 	}
 	sig := l.signature(first, r.Sig, reached)

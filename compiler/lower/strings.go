@@ -124,9 +124,9 @@ func (f *function) compareText(n *ast.Binary) ir.Value {
 	}
 	var equal ir.Value
 	if text, ok := textOf(n.Right); ok {
-		equal = f.equalsText(f.scalar(n.Left), text)
+		equal = f.equalsText(n.Left, text)
 	} else if text, ok := textOf(n.Left); ok {
-		equal = f.equalsText(f.scalar(n.Right), text)
+		equal = f.equalsText(n.Right, text)
 	} else {
 		a, b := f.pair(n.Left, n.Right)
 		equal = f.hook(stringsEqual, a.scalar(), b.scalar())
@@ -137,7 +137,13 @@ func (f *function) compareText(n *ast.Binary) ir.Value {
 	return equal
 }
 
-func (f *function) equalsText(s ir.Value, text string) ir.Value {
+func (f *function) equalsText(node ast.Value, text string) ir.Value {
+	if len(text) == 1 {
+		if code, isByte := f.oneByte([]ast.Value{node}); isByte {
+			return f.b.Binary(ir.Eq, f.b.Extend(ir.MemU8, code), f.b.Int(int64(text[0])))
+		}
+	}
+	s := f.scalar(node)
 	sameLength := f.b.Binary(ir.Eq, f.b.Length(s), f.b.Int(int64(len(text))))
 	if text == "" {
 		return sameLength

@@ -72,7 +72,7 @@ func isFixed(v *types.Var) bool {
 func (f *function) allocate(v *types.Var) place {
 	s, life := f.shapes.ofVar(v), lifeOf(v)
 	switch {
-	case v.Captured:
+	case v.NonLocal && f.boxed[v].box != nil:
 		return f.boxPlace(v)
 	case s.inMemory || life != private || f.Debug:
 		return memoryAt(s, f.newSlot(s, 1), f.shapes.region(&v.Object), life)
