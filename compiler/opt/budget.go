@@ -70,7 +70,8 @@ func (o *optimiser) measure(limit int) (w weight, movable bool) {
 		w.hasLoop = w.hasLoop || !o.Blocks[b].Cold && o.isEnteredBackward(b)
 	}
 	w.cost = quarters / 4
-	return w, !o.leavesPending
+	const promised = ir.Inline | ir.NoRaise
+	return w, !o.leavesPending || o.symbol().Traits&promised == promised
 }
 
 func (o *optimiser) isCalledOnce(id ir.SymID) bool {
