@@ -105,7 +105,7 @@ end;
 
 procedure SetArrayLength(var Elements: Pointer; Count, Size: Int; RetainCode, ReleaseCode: Pointer);
 var
-  Kept: Int;
+  Kept, OldCapacity: Int;
 begin
   Kept := CountOf(Elements);
   if (Count <= 0) or (Elements = nil) then
@@ -114,8 +114,9 @@ begin
     DeleteElements(Elements, Count, Kept - Count, Size, RetainCode, ReleaseCode)
   else
   begin
+    OldCapacity := SequenceCapacity(Elements);
     Lengthen(Elements, Count, Size, RetainCode, ReleaseCode);
-    FillBytes(Elements + Kept * Size, (Count - Kept) * Size, 0);
+    ZeroNew(Elements, Kept * Size, Count * Size, OldCapacity);
   end;
 end;
 

@@ -13,7 +13,7 @@ const
 // Reports the pending exception and its trace.
 [NoRaise] [NoReturn] [Cold] procedure DieOfException(const Circumstance: string);
 [NoRaise] [NoReturn] [Cold] procedure DieOfMemory;
-// Has a stack overflow or a wild memory access reported.
+// Has a stack overflow, a wild memory access or another hardware fault reported.
 [NoRaise] procedure CatchFaults;
 // The lines that a report would give for the trace of an exception that is being handled.
 function TraceText(Error: TObject): string;
@@ -28,7 +28,9 @@ uses
   Core.Intrinsics, Core.Linux, Core.Libc, Core.State, Core.Bytes, Core.Digits, Core.Objects, Core.Errors, Core.Console;
 
 const
+  SignalIllegal = 4;
   SignalBus = 7;
+  SignalArithmetic = 8;
   SignalSegv = 11;
   // Offsets in the siginfo_t and ucontext_t that a handler is given.
   FaultAddressOffset = 16;
@@ -272,7 +274,11 @@ var
 begin
   BeginDying();
   Address := PInt(Info + FaultAddressOffset)^;
-  if Abs(Address - PInt(Context + StackPointerOffset)^) < StackReach then
+  if Signal = SignalIllegal then
+    Report('Fatal error: Illegal instruction')
+  else if Signal = SignalArithmetic then
+    Report('Fatal error: Arithmetic fault')
+  else if Abs(Address - PInt(Context + StackPointerOffset)^) < StackReach then
     Report('Fatal error: EStackOverflow: Stack overflow')
   else
   begin
@@ -288,14 +294,15 @@ procedure CatchFaults;
 const
   // SA_SIGINFO, SA_ONSTACK, and SA_RESTORER, which x86-64 demands even of a handler that never returns.
   Flags = $0C000004;
+  Signals: array of Integer = (SignalIllegal, SignalBus, SignalArithmetic, SignalSegv);
 var
   Action: TSignalAction;
 begin
   Action.Handler := CodeAddress(@HandleFault);
   Action.Restorer := Action.Handler;
   Action.Flags := Flags;
-  Syscall(SysSigAction, SignalSegv, Int(@Action), 0, SizeOf(Action.Mask));
-  Syscall(SysSigAction, SignalBus, Int(@Action), 0, SizeOf(Action.Mask));
+  for var Signal in Signals do
+    Syscall(SysSigAction, Signal, Int(@Action), 0, SizeOf(Action.Mask));
 end;
 
 end.

@@ -60,6 +60,10 @@ function NewZeroedSequence(Bytes, Kind: Int): Pointer;
 [NoRaise] function HasRoom(Memory: Pointer; Bytes: Int): Boolean; inline;
 // Makes an unshared sequence suit Bytes, keeping its length and first Kept bytes. Growth leaves room for more.
 function ResizeSequence(Memory: Pointer; Kept, Bytes: Int): Pointer;
+// 0 for nil.
+[NoRaise] function SequenceCapacity(Memory: Pointer): Int;
+// Zeroes from First to Limit in a block that has just been made, or grown from OldCapacity.
+[NoRaise] procedure ZeroNew(Memory: Pointer; First, Limit, OldCapacity: Int);
 
 function AllocateRaw(Size: Int; Kind: Int = KindRaw): Pointer;
 // New: Size zeroed bytes.
@@ -335,10 +339,18 @@ begin
     Result := ContentsOf(Chunk, Kind);
 end;
 
-[NoRaise] procedure ZeroNew(Memory: Pointer; Bytes: Int);
+function SequenceCapacity(Memory: Pointer): Int;
 begin
-  if not IsLarge(Memory) or ((ChunkOf(Memory)^.SizeAndFlags and ChunkMapped) = 0) then
-    FillBytes(Memory, Bytes, 0);
+  if Memory <> nil then
+    Result := Capacity(Memory, 16);
+end;
+
+// Pages that the kernel has just mapped are left untouched, so they cost nothing until they are used.
+procedure ZeroNew(Memory: Pointer; First, Limit, OldCapacity: Int);
+begin
+  if IsLarge(Memory) and ((ChunkOf(Memory)^.SizeAndFlags and ChunkMapped) <> 0) and (Limit > OldCapacity) then
+    Limit := OldCapacity;
+  FillBytes(Memory + First, Limit - First, 0);
 end;
 
 function NewBlock(Size, Kind: Int): Pointer;
@@ -379,7 +391,7 @@ end;
 function NewZeroedSequence(Bytes, Kind: Int): Pointer;
 begin
   Result := NewSequence(Bytes, Kind);
-  ZeroNew(Result, (Bytes + 15) and -16);
+  ZeroNew(Result, 0, (Bytes + 15) and -16, 0);
 end;
 
 procedure FreeSequence(Memory: Pointer);
@@ -398,7 +410,8 @@ begin
   Result := Old;
   if Bytes > Old then
   begin
-    Inc(Result, Old shr 1 + 16);
+    // Large blocks often grow where they are, so they need less to spare.
+    Inc(Result, Old shr (1 + Ord(Old > SmallLimit)) + 16);
     if Result < Bytes then
       Result := Bytes;
   end
@@ -436,7 +449,7 @@ end;
 function AllocateZeroed(Size: Int): Pointer;
 begin
   Result := AllocateRaw(Size);
-  ZeroNew(Result, Size);
+  ZeroNew(Result, 0, Size, 0);
 end;
 
 function ReallocateRaw(Memory: Pointer; Size: Int): Pointer;

@@ -71,6 +71,10 @@ type
     Block, ReleaseCode: Pointer;
   end;
 
+threadvar
+  // Lets a long list be dropped when memory has run out.
+  SpareDrop: TQueuedDrop;
+
 function NewObject(Table: Pointer; Size: Int): Pointer;
 begin
   Result := NewBlock((Size + 15) and -8, KindObject);
@@ -118,19 +122,27 @@ begin
   FreeSequence(Elements);
 end;
 
-[NoRaise] [NoInline] [Cold] procedure QueueDrop(Block, ReleaseCode: Pointer);
+[NoRaise] function NewQueuedDrop: PQueuedDrop;
 var
-  Entry: PQueuedDrop;
   Pending: Pointer;
 begin
+  if SpareDrop.Block = nil then
+    Exit(@SpareDrop);
   Pending := ThisThread()^.Pending;
   ThisThread()^.Pending := nil;
   try
-    Entry := PQueuedDrop(AllocateRaw(SizeOf(TQueuedDrop)));
+    Result := PQueuedDrop(AllocateRaw(SizeOf(TQueuedDrop)));
   except
     DieOfMemory();
   end;
   ThisThread()^.Pending := Pending;
+end;
+
+[NoRaise] [NoInline] [Cold] procedure QueueDrop(Block, ReleaseCode: Pointer);
+var
+  Entry: PQueuedDrop;
+begin
+  Entry := NewQueuedDrop();
   Entry^.Block := Block;
   Entry^.ReleaseCode := ReleaseCode;
   Entry^.Next := PQueuedDrop(ThisThread()^.DropQueue);
@@ -140,16 +152,20 @@ end;
 [NoRaise] [NoInline] [Cold] procedure DrainQueue;
 var
   Entry: PQueuedDrop;
+  Drop: TQueuedDrop;
 begin
   while ThisThread()^.DropQueue <> nil do
   begin
     Entry := PQueuedDrop(ThisThread()^.DropQueue);
-    ThisThread()^.DropQueue := Entry^.Next;
-    if Entry^.ReleaseCode = nil then
-      FinishObject(Entry^.Block)
+    Drop := Entry^;
+    ThisThread()^.DropQueue := Drop.Next;
+    Entry^.Block := nil;
+    if Entry <> @SpareDrop then
+      FreeRaw(Entry);
+    if Drop.ReleaseCode = nil then
+      FinishObject(Drop.Block)
     else
-      FinishElements(Entry^.Block, Entry^.ReleaseCode);
-    FreeRaw(Entry);
+      FinishElements(Drop.Block, Drop.ReleaseCode);
   end;
 end;
 

@@ -49,6 +49,12 @@ begin
     SetLength(Numbers, I + 1);
     Inc(Numbers[I], I);
   end;
+  SetLength(Numbers, 200000);
+  SetLength(Numbers, 900000);
+  var Total := 0;
+  for var Number in Numbers do
+    Inc(Total, Number);
+  WriteLn(Total);
   SetLength(Numbers, 3);
   SetLength(Numbers, 5);
   WriteLn(Numbers[2], ' ', Numbers[3], ' ', Numbers[4]);
