@@ -108,10 +108,17 @@ var
   Kept, OldCapacity: Int;
 begin
   Kept := CountOf(Elements);
-  if (Count <= 0) or (Elements = nil) then
-    Replace(Elements, NewArray(Count, Size), ReleaseCode)
+  if Elements = nil then
+    Elements := NewArray(Count, Size)
+  else if Count <= 0 then
+    Replace(Elements, nil, ReleaseCode)
   else if Count < Kept then
     DeleteElements(Elements, Count, Kept - Count, Size, RetainCode, ReleaseCode)
+  else if IsUnique(Elements) and HasRoom(Elements, BytesFor(Count, Size)) then
+  begin
+    PInt(Elements - 16)^ := Count;
+    FillBytes(Elements + Kept * Size, (Count - Kept) * Size, 0);
+  end
   else
   begin
     OldCapacity := SequenceCapacity(Elements);

@@ -63,7 +63,7 @@ function ResizeSequence(Memory: Pointer; Kept, Bytes: Int): Pointer;
 // 0 for nil.
 [NoRaise] function SequenceCapacity(Memory: Pointer): Int;
 // Zeroes from First to Limit in a block that has just been made, or grown from OldCapacity.
-[NoRaise] procedure ZeroNew(Memory: Pointer; First, Limit, OldCapacity: Int);
+[NoRaise] procedure ZeroNew(Memory: Pointer; First, Limit, OldCapacity: Int); inline;
 
 function AllocateRaw(Size: Int; Kind: Int = KindRaw): Pointer;
 // New: Size zeroed bytes.
