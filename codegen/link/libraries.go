@@ -3,6 +3,7 @@ package link
 import (
 	stdelf "debug/elf"
 	"errors"
+	"fmt"
 	"iter"
 	"os"
 	"path/filepath"
@@ -12,6 +13,14 @@ import (
 	"blaise/codegen/obj"
 	"blaise/compiler/ir"
 )
+
+// ExternalError is a fault in an external clause: one that names Library, or one for Routine.
+type ExternalError struct {
+	Library, Routine string
+	message          string
+}
+
+func (e *ExternalError) Error() string { return e.message }
 
 // cNeeds is what a dynamic program asks of C libraries.
 type cNeeds struct {
@@ -123,8 +132,9 @@ func (g *graph) openLibrary(name string) *library {
 	if isSoname(name) {
 		return &library{soname: name}
 	}
-	g.fault("cannot find the library '%s' for %s: add the folder that has lib%s.so with --lib-path, or name the library "+
-		"in full, as in external 'lib%s.so.1'", name, g.Arch, name, name)
+	g.faults = append(g.faults, &ExternalError{Library: name, message: fmt.Sprintf(
+		"cannot find the library '%[1]s' for %[2]s: add the folder that has lib%[1]s.so with --lib-path, "+
+			"or name the library in full, as in external 'lib%[1]s.so.1'", name, g.Arch)})
 	return nil
 }
 
@@ -205,8 +215,9 @@ func (g *graph) bind(imported *cImport, libraries []*library) {
 		}
 		searched = append(searched, lib.soname)
 	}
-	g.fault("unit %s uses the C routine '%s', which is not in %s: check its spelling, or name its library, as in external 'NAME'",
-		imported.user, imported.name, strings.Join(searched, " or "))
+	g.faults = append(g.faults, &ExternalError{Routine: imported.name, message: fmt.Sprintf(
+		"unit %s uses the C routine '%s', which is not in %s: check its spelling and letter case, "+
+			"or name its library, as in external 'NAME'", imported.user, imported.name, strings.Join(searched, " or "))})
 }
 
 // lookUp leaves versions nil if the library cannot be read.

@@ -115,7 +115,7 @@ func (p *program) make(ctx context.Context) *Result {
 		guard(&p.diags, "the program", func(phase *string) (err error) {
 			*phase = "linking"
 			output, err = p.join(ctx)
-			return err
+			return p.placeLinkErrors(err)
 		})
 	}
 	result := p.report()
