@@ -51,6 +51,13 @@ begin
   Recount(RetainCode, Target, Count);
 end;
 
+// Unlike a string, an array may have been written by a thread that has since let it go, so this
+// load must come before those of the elements.
+[NoRaise] function IsOnlyOurs(Elements: Pointer): Boolean; inline;
+begin
+  Result := AtomicLoad32(Elements - 8) = 1;
+end;
+
 // Stores Fresh in the variable before dropping its old array, whose destructors may look there.
 [NoRaise] procedure Replace(var Elements: Pointer; Fresh, ReleaseCode: Pointer);
 var
@@ -58,7 +65,7 @@ var
 begin
   Old := Elements;
   Elements := Fresh;
-  if (Old = nil) or (not IsUnique(Old) and (AtomicAdd32(Old - 8, -1) > 1)) then
+  if (Old = nil) or (not IsOnlyOurs(Old) and (AtomicAdd32(Old - 8, -1) > 1)) then
     Exit;
   if ReleaseCode = nil then
     DropArray(Old)
@@ -91,7 +98,7 @@ procedure Lengthen(var Elements: Pointer; Count, Size: Int; RetainCode, ReleaseC
 var
   Fresh: Pointer;
 begin
-  if (Elements = nil) or not IsUnique(Elements) then
+  if (Elements = nil) or not IsOnlyOurs(Elements) then
   begin
     Fresh := Allocate(Count, Size);
     CopyElements(Elements, Fresh, CountOf(Elements), Size, RetainCode);
@@ -200,7 +207,7 @@ begin
   Dec(Rest, Count);
   if Index + Rest = 0 then
     Replace(Elements, nil, ReleaseCode)
-  else if not IsUnique(Elements) then
+  else if not IsOnlyOurs(Elements) then
   begin
     Fresh := Allocate(Index + Rest, Size);
     CopyElements(Elements, Fresh, Index, Size, RetainCode);

@@ -101,7 +101,7 @@ begin
     DieOfException('Exception in a destructor');
   ThisThread()^.Pending := Pending;
   ThisThread()^.Trace := Trace;
-  Result := (PInt32(Obj - 8)^ = DyingCount) or (AtomicAdd32(Obj - 8, -DyingCount) <= DyingCount);
+  Result := (AtomicLoad32(Obj - 8) = DyingCount) or (AtomicAdd32(Obj - 8, -DyingCount) <= DyingCount);
 end;
 
 [NoRaise] procedure FinishObject(Obj: Pointer); inline;

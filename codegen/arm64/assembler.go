@@ -98,14 +98,13 @@ func (a *assembler) newLabelHere() native.Label {
 	return label
 }
 
-// jumpIfThreaded is a jump in a program that can start a thread, and otherwise does nothing.
-func (a *assembler) jumpIfThreaded(to native.Label) {
+// unlessThreaded writes an instruction that becomes a jump in a program that can start a thread.
+func (a *assembler) unlessThreaded(in instruction, to native.Label) {
 	a.out.RelocToLabel(obj.ARM64ThreadedBranch, to)
-	a.canMerge, a.out.Bytes = false, le.AppendUint32(a.out.Bytes, opcodes[opNOP].bits)
+	a.put(in)
 	if l := a.out.Listing; l != nil && l.Whole.Threaded {
+		a.out.Retract(0)
 		l.Instruction(jump.text(l.Label(to)))
-	} else if l != nil {
-		l.Instruction(opcodes[opNOP].name)
 	}
 }
 

@@ -47,6 +47,9 @@ func (e *emitter) Emit(inst *mach.Inst) {
 	in, o := e.decode(inst)
 	switch inst.Op {
 	case doPlain:
+		if inst.Cond == baseThread {
+			in.n = thread
+		}
 		e.merge(in)
 	case doAccess, doAddress:
 		e.emitAccess(inst, in)

@@ -5,24 +5,52 @@ import (
 	"blaise/codegen/obj"
 )
 
-// savedBy returns the registers that a frame holds.
-func savedBy(frame *mach.Frame) mach.RegSet {
+// area is a piece of the stack that starts with saved registers.
+type area struct {
+	regs mach.RegSet
+	// each is the number of bytes for a register, and size that of the whole.
+	each uint8
+	size int32
+}
+
+func areaOf(regs mach.RegSet, each uint8) area {
+	return area{regs, each, mach.AlignUp(int32(regs.Len())*int32(each), mach.StackAlign)}
+}
+
+// offsetOf returns the distance from the top of the area to one of its registers.
+func (a area) offsetOf(r mach.Reg) int32 {
+	return int32(a.each)*int32((a.regs&(1<<r-1)).Len()) - a.size
+}
+
+// savedArea returns the area that a routine's prologue pushes.
+func savedArea(frame *mach.Frame) area {
+	regs := frame.Saved
 	if frame.HasCalls {
-		return frame.Saved | 1<<linkReg
+		regs |= 1 << linkReg
 	}
-	return frame.Saved
+	saved := areaOf(regs, 8)
+	if frame.Floor > 0 {
+		saved.size = frame.Depth
+	}
+	return saved
 }
 
-func areaSize(regs mach.RegSet, size uint8) int32 {
-	return mach.AlignUp(int32(regs.Len())*int32(size), mach.StackAlign)
-}
+// maxPush is the most by which any store can move the stack pointer down, and its load move it back.
+const maxPush = 240
 
-// savedAt returns the distance from the top of the area that push makes to one of its registers.
-func savedAt(regs mach.RegSet, r mach.Reg) int32 {
-	return 8*int32((regs&(1<<r-1)).Len()) - areaSize(regs, 8)
+// SavedBytes puts the registers of a small frame below its slots, so that saving them makes all of it.
+func (e *emitter) SavedBytes(frame *mach.Frame) int32 {
+	saved := savedArea(frame).size
+	total := int64(saved)
+	for _, slot := range frame.Slots {
+		total += mach.AlignUp(slot.Size, 8) + max(int64(slot.Align)-8, 0)
+	}
+	if frame.OutgoingSize > 0 || total > maxPush {
+		return saved
+	}
+	frame.Floor = saved
+	return 0
 }
-
-func (e *emitter) SavedBytes(frame *mach.Frame) int32 { return areaSize(savedBy(frame), 8) }
 
 // describe tells debuggers the frame's depth, and where the return address is.
 func (e *emitter) describe(depth, linkAt int32) {
@@ -42,49 +70,48 @@ func (e *emitter) grow(size int32) {
 	e.describe(e.depth+size, e.linkAt)
 }
 
-// transfers returns the stores or loads, paired where they can be, of registers in order from the stack pointer.
-func transfers(list []instruction, op opcode, regs mach.RegSet, size uint8) []instruction {
+// transfers appends the stores or loads of the area's registers, paired where they can be.
+func (a area) transfers(list []instruction, op opcode) []instruction {
 	var offset int64
-	for r := range regs.All {
+	for r := range a.regs.All {
 		if last := len(list) - 1; last >= 0 && list[last].op == op && list[last].d.IsFloat() == r.IsFloat() {
 			list[last].op, list[last].a = op+asPair, r
 		} else {
-			list = append(list, instruction{op: op, size: size, d: r, n: sp, imm: offset})
+			list = append(list, instruction{op: op, size: a.each, d: r, n: sp, imm: offset})
 		}
-		offset += int64(size)
+		offset += int64(a.each)
 	}
 	return list
 }
 
-// push saves size bytes of each register, in a new area of the stack.
-func (e *emitter) push(regs mach.RegSet, size uint8) {
+func (e *emitter) push(a area) {
 	var buffer [16]instruction
-	for i, store := range transfers(buffer[:0], opSTR, regs, size) {
+	for i, store := range a.transfers(buffer[:0], opSTR) {
 		if i == 0 {
-			store.mod, store.imm = preIndexed, -int64(areaSize(regs, size))
+			store.mod, store.imm = preIndexed, -int64(a.size)
 		}
 		if e.put(store); i == 0 {
-			e.describe(e.depth+areaSize(regs, size), e.linkAt)
+			e.describe(e.depth+a.size, e.linkAt)
 		}
 	}
-	if regs.Has(linkReg) {
-		e.describe(e.depth, areaSize(regs, size)-e.depth+savedAt(regs, linkReg))
+	if a.regs.Has(linkReg) {
+		e.describe(e.depth, a.size-e.depth+a.offsetOf(linkReg))
 	}
 }
 
-func (e *emitter) pop(regs mach.RegSet, size uint8) {
+func (e *emitter) pop(a area) {
 	var buffer [16]instruction
-	loads, linkAt := transfers(buffer[:0], opLDR, regs, size), e.linkAt
+	loads, linkAt := a.transfers(buffer[:0], opLDR), e.linkAt
 	for i := len(loads) - 1; i >= 0; i-- {
 		if i == 0 {
-			loads[0].mod, loads[0].imm = postIndexed, int64(areaSize(regs, size))
+			loads[0].mod, loads[0].imm = postIndexed, int64(a.size)
 		}
 		e.put(loads[i])
 	}
-	if regs.Has(linkReg) {
+	if a.regs.Has(linkReg) {
 		linkAt = 0
 	}
-	e.describe(e.depth-areaSize(regs, size), linkAt)
+	e.describe(e.depth-a.size, linkAt)
 }
 
 // firstDwarfFloat is the number of v0 in debug information.
@@ -92,19 +119,19 @@ const firstDwarfFloat = 64
 
 func (e *emitter) Prologue() {
 	frame := e.frame()
-	saved := savedBy(frame)
-	e.push(saved, 8)
+	saved := savedArea(frame)
+	e.push(saved)
 	for r := range frame.Saved.All {
-		step := obj.FrameStep{Depth: e.depth, Register: uint8(r), SavedAt: savedAt(saved, r)}
+		step := obj.FrameStep{Depth: e.depth, Register: uint8(r), SavedAt: saved.offsetOf(r)}
 		if r.IsFloat() {
 			step.Register = firstDwarfFloat + uint8(r-v0)
 		}
 		e.out.FrameStep(step)
 	}
-	if frame.Size > mach.PageSize {
-		e.probe(frame.Size)
+	if rest := frame.Depth - saved.size; rest > mach.PageSize {
+		e.probe(rest)
 	} else {
-		e.grow(frame.Size)
+		e.grow(rest)
 	}
 	e.framed = true
 }
@@ -135,7 +162,7 @@ func (e *emitter) Resume(framed bool) {
 	case !framed:
 		e.describe(0, 0)
 	case frame.HasCalls:
-		e.describe(frame.Depth, savedAt(savedBy(frame), linkReg))
+		e.describe(frame.Depth, savedArea(frame).offsetOf(linkReg))
 	default:
 		e.describe(frame.Depth, 0)
 	}
@@ -143,8 +170,9 @@ func (e *emitter) Resume(framed bool) {
 
 func (e *emitter) Return() {
 	if e.framed {
-		e.grow(-e.frame().Size)
-		e.pop(savedBy(e.frame()), 8)
+		saved := savedArea(e.frame())
+		e.grow(saved.size - e.depth)
+		e.pop(saved)
 	}
 	e.put(instruction{op: opRET})
 }

@@ -58,8 +58,7 @@ func (e *emitter) emitCount(inst *mach.Inst, block mach.Reg) {
 	if condition(inst.Cond) == ccEQ {
 		e.refer(jumpIfZero(block, 8), path.done)
 	}
-	e.jumpIfThreaded(path.atomic)
-	e.put(instruction{op: opLDR, size: 4, d: scratch, n: block, imm: ir.CountOffset})
+	e.unlessThreaded(instruction{op: opLDR, size: 4, d: scratch, n: block, imm: ir.CountOffset}, path.atomic)
 	e.put(countStep(inst))
 	e.put(instruction{op: opSTR, size: 4, d: scratch, n: block, imm: ir.CountOffset})
 	if inst.Op == doRelease {
@@ -100,13 +99,14 @@ func (e *emitter) emitFree(release *mach.Inst, block mach.Reg) {
 	if e.linkAt == 0 {
 		ints |= 1 << linkReg
 	}
-	e.push(ints, 8)
-	e.push(vectors, 16)
+	first, second := areaOf(ints, 8), areaOf(vectors, 16)
+	e.push(first)
+	e.push(second)
 	e.moveReg(x0, block)
 	e.out.Line(release.Site)
 	e.call(ir.SymID(release.Sym))
-	e.pop(vectors, 16)
-	e.pop(ints, 8)
+	e.pop(second)
+	e.pop(first)
 }
 
 // emitAtomic writes the sequentially consistent update of the integer at in.n, with the operands in.m and in.a.

@@ -16,6 +16,9 @@ type choice struct {
 	imm         int64
 }
 
+// threadReg stands for the thread block's register, as the first operand of an addition.
+const threadReg mach.VReg = -1
+
 // start emits c as part of an operation. A result that is late is kept apart from the other operands.
 func (s rules) start(do mach.Op, c choice, late mach.Mode) *mach.Inst {
 	inst := s.Emit(do)
@@ -25,7 +28,11 @@ func (s rules) start(do mach.Op, c choice, late mach.Mode) *mach.Inst {
 	} else {
 		s.add(roleD, c.d, mach.Def|late)
 	}
-	s.add(roleN, c.n, 0)
+	if c.n == threadReg {
+		inst.Cond = baseThread
+	} else {
+		s.add(roleN, c.n, 0)
+	}
 	s.add(roleM, c.m, 0)
 	s.add(roleA, c.a, 0)
 	return inst

@@ -83,7 +83,8 @@ func (s rules) comparison(inst *ir.Inst) test {
 			// A jump can test the sign by itself.
 			n, cc = 0, cc-ccGT+ccGE
 		}
-		if compare, ok := immediateSum(opSUBS, c.n, n, c.size); ok {
+		if compare, ok := immediateSum(opSUBS, n, c.size); ok {
+			compare.n = c.n
 			return test{compare, cc}
 		}
 	}

@@ -128,8 +128,8 @@ func (s rules) foldRank(v ir.Value, size uint8) int {
 }
 
 // immediateSum returns the form of op, an addition, that adds n, if there is one.
-func immediateSum(op opcode, x mach.VReg, n int64, size uint8) (choice, bool) {
-	c := choice{op: op + withImmediate, size: size, n: x, imm: n}
+func immediateSum(op opcode, n int64, size uint8) (choice, bool) {
+	c := choice{op: op + withImmediate, size: size, imm: n}
 	if n < 0 {
 		c.op, c.imm = op^1+withImmediate, -n
 	}
@@ -137,7 +137,8 @@ func immediateSum(op opcode, x mach.VReg, n int64, size uint8) (choice, bool) {
 }
 
 func (s rules) plusConstant(x mach.VReg, n int64, size uint8) choice {
-	if c, ok := immediateSum(opADD, x, n, size); ok {
+	if c, ok := immediateSum(opADD, n, size); ok {
+		c.n = x
 		return c
 	}
 	return choice{op: opADD, size: size, n: x, m: s.ConstReg(ir.I64, n)}
@@ -167,8 +168,8 @@ func (s rules) selectSum(dst mach.VReg, op ir.Op, a, b ir.Value, size uint8) {
 			s.access(doAddress, c, s.addressOfBase(a, n, 1))
 			return
 		}
-		if sum, ok := immediateSum(c.op, s.RegFor(a, size), n, size); ok {
-			sum.d = dst
+		if sum, ok := immediateSum(c.op, n, size); ok {
+			sum.d, sum.n = dst, s.RegFor(a, size)
 			s.emit(sum)
 			return
 		}
@@ -177,7 +178,12 @@ func (s rules) selectSum(dst mach.VReg, op ir.Op, a, b ir.Value, size uint8) {
 	if op == ir.Add && !s.isProduct(b) && (s.isProduct(a) || s.isFlag(a) || s.foldRank(a, size) > s.foldRank(b, size)) {
 		a, b = b, a
 	}
-	switch c.n = s.regOrZero(a, size); {
+	if s.Inst(a).Op == ir.ThreadBlock && !s.isProduct(b) && !s.isFlag(b) {
+		c.n = threadReg
+	} else {
+		c.n = s.regOrZero(a, size)
+	}
+	switch {
 	case s.isProduct(b):
 		factors := s.Inst(b).Args
 		c.op, c.a, c.n, c.m = opMADD+c.op-opADD, c.n, s.RegFor(factors[0], size), s.RegFor(factors[1], size)
@@ -197,10 +203,7 @@ func (s rules) product(a, b ir.Value, size uint8) choice {
 	x := s.RegFor(a, size)
 	n, isConst := s.constFor(b, size)
 	switch shift := uint8(bits.Len64(uint64(n)) - 1); {
-	case !isConst || n <= 2 || !isCheapFactor(n):
-		if isConst && n == 2 {
-			return choice{op: opADD, size: size, n: x, m: x}
-		}
+	case !isConst || n < 2 || !isCheapFactor(n):
 		return choice{op: opMADD, size: size, n: x, m: s.RegFor(b, size)}
 	case n&1 == 0:
 		return choice{op: opUBFIZ, size: size, n: x, amount: shift, imm: int64(8*size - shift)}
@@ -317,7 +320,9 @@ func (s rules) shift(inst *ir.Inst, size uint8) choice {
 			a, width, signed = inner.Args[0], narrow, inner.Mem.IsSigned()
 		}
 	}
-	if inst.Op != ir.Shl {
+	if inner, ok := s.shiftOf(a, 8); ok && inst.Op != ir.Shl && width == 64 && inner.mod == lsl && inner.amount <= count {
+		return s.bitfield(inner.x, count-inner.amount, width-count, signed)
+	} else if inst.Op != ir.Shl {
 		return s.bitfield(a, count, width-count, signed)
 	}
 	width = min(width, 8*size-count)

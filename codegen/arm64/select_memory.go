@@ -80,6 +80,8 @@ func (s rules) addressOfSum(sum *ir.Inst, offset int64, size uint8) (a address, 
 		index, a.amount = shift.x, shift.amount
 	}
 	switch {
+	case offset == 0 && s.Inst(base).Op == ir.ThreadBlock:
+		a.kind = baseThread
 	case offset == 0:
 		a.base = s.Reg(base)
 	case s.IsFixedAddress(base) && isSmallOffset(offset) && s.InLoop():

@@ -30,6 +30,8 @@ type Frame struct {
 	HasCalls     bool
 	// Saved are the preserved registers that the routine changes.
 	Saved RegSet
+	// Floor is the room that a target keeps at the stack pointer, if there are no outgoing arguments.
+	Floor int32
 
 	// Size is the distance from the stack pointer to the saved registers, and Depth the distance to
 	// the canonical frame address, where incoming arguments start. Arrange sets them.
@@ -47,7 +49,7 @@ func (fr *Frame) NewSlot(size int64, align int32) SlotID {
 // they fit in MaxFrame.
 func (fr *Frame) Arrange(regs *Registers, savedBytes int32) bool {
 	fr.offsets = Zeroed(fr.offsets, len(fr.Slots))
-	size, frameAlign := int64(fr.OutgoingSize), int64(8)
+	size, frameAlign := int64(max(fr.OutgoingSize, fr.Floor)), int64(8)
 	for _, small := range [...]bool{true, false} {
 		// Spill slots were added last, and are the busiest.
 		for i := len(fr.Slots) - 1; i >= 0; i-- {

@@ -42,6 +42,8 @@ type Buffer struct {
 	// Listing is set when text is wanted instead. A target must then write its instructions and
 	// branches there; the other methods serve both ways.
 	Listing *Listing
+	// MaxLoopPadding is set by the target, to the most bytes that are worth running to align a loop.
+	MaxLoopPadding int32
 
 	gaps       []gap
 	labels     []mark
@@ -124,8 +126,7 @@ func (b *Buffer) Align(multiple int32) {
 // A processor fetches a line of code at a time, so each line that a loop spans can cost a cycle on
 // every turn. Padding to save one is run whenever the loop is entered, so it is bounded.
 const (
-	fetchLine      = 64
-	maxLoopPadding = 31
+	fetchLine = 64
 	// maxPaddedLoop is the size beyond which one more line does not matter.
 	maxPaddedLoop = 4 * fetchLine
 )
@@ -141,7 +142,7 @@ func (b *Buffer) beginLoop() {
 func (b *Buffer) endLoop() {
 	if g := &b.gaps[b.loop]; int32(len(b.Bytes))-g.offset < maxPaddedLoop {
 		b.align = fetchLine
-		g.loopEnd, g.size = b.here(), min(maxLoopPadding, int32(len(b.Bytes))-g.offset+2*int32(len(b.gaps)-b.loop))
+		g.loopEnd, g.size = b.here(), min(b.MaxLoopPadding, int32(len(b.Bytes))-g.offset+2*int32(len(b.gaps)-b.loop))
 	}
 }
 

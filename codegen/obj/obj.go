@@ -40,8 +40,8 @@ const (
 	ARM64GOTLow12
 	ARM64ThreadOffsetHigh16 // for MOVZ with a shift of 16
 	ARM64ThreadOffsetLow16  // for MOVK
-	// ARM64ThreadedBranch has no target. It is a NOP, which the linker turns into a branch to P + A
-	// if the program can start a thread.
+	// ARM64ThreadedBranch has no target. It starts a plain count update, and the linker turns it into a
+	// branch to P + A if the program can start a thread.
 	ARM64ThreadedBranch
 
 	// Absolute32 is S + A, for offsets between debug sections.

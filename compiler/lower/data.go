@@ -42,7 +42,8 @@ func (l *lowerer) global(v *types.Var) ir.SymID {
 	if id := l.globals[v]; id != 0 {
 		return id
 	}
-	sym := &ir.Symbol{Kind: ir.Writable}
+	// An importer needs the alignment too, to address the variable in fewer instructions.
+	sym := &ir.Symbol{Kind: ir.Writable, Align: int32(max(1, types.AlignOf(v.Type)))}
 	if v.Kind == types.ThreadVar {
 		sym.Kind = ir.ThreadLocal
 	}

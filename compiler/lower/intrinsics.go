@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"blaise/compiler/ir"
+	"blaise/compiler/types"
 	"blaise/gen/ast"
 )
 
@@ -23,6 +24,7 @@ func (f *function) intrinsic(n *ast.Call) value {
 		return f.word(f.b.ThreadBlock())
 	case "Image":
 		image, _ := f.module.Declare("blaise.image", ir.ReadOnly)
+		f.module.Symbols[image].Align = types.PointerSize
 		return f.word(f.b.Addr(image))
 	case "CodeAddress":
 		return f.word(f.b.Addr(f.namedRoutine(n.Args[0])))
