@@ -24,11 +24,14 @@ func Predefined(arch obj.Arch) []string {
 
 // loadSource loads the module at path, and all that it uses.
 func (p *program) loadSource(path string) {
-	path = filepath.Clean(path)
-	for _, folder := range slices.Concat([]string{filepath.Dir(path)}, p.UnitPaths) {
+	p.loadFrom(place{fromSource, filepath.Clean(path)})
+}
+
+func (p *program) loadFrom(main place) {
+	for _, folder := range slices.Concat([]string{filepath.Dir(main.path)}, p.UnitPaths) {
 		p.finder.addFolder(folder)
 	}
-	p.main, _ = p.add(place{fromSource, path})
+	p.main, _ = p.add(main)
 	p.startRuntime()
 	if p.load(p.main); p.main.File != nil {
 		p.finder.known = map[string]place{}
@@ -139,6 +142,9 @@ func (p *program) startUses(u *unit) {
 func (p *program) load(u *unit) {
 	guard(&u.diags, u.path, func(phase *string) error {
 		*phase = "reading"
+		if p.session != nil && u.origin != fromObject {
+			return p.session.load(p, u)
+		}
 		if u.origin == fromObject {
 			if err := u.readObject(); err != nil {
 				return fmt.Errorf("cannot use %s: %w", u.path, atomicfile.Cause(err))
@@ -219,6 +225,10 @@ func (p *program) describeSource(u *unit) (err error) {
 	if err := p.parse(u); err != nil || !u.isolateSyntaxErrors() {
 		return err
 	}
+	return u.describe()
+}
+
+func (u *unit) describe() (err error) {
 	u.File, err = iface.Open(iface.Write(u.tree, u.path, Version()), filepath.Dir(u.path), Version())
 	return err
 }

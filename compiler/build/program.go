@@ -63,6 +63,9 @@ type program struct {
 	incomplete bool
 	gaps       []gap
 
+	// session is set when an editor is asking.
+	session *Session
+
 	encoders sync.Pool
 }
 
@@ -84,6 +87,8 @@ type unit struct {
 	includes []include
 	// broken lists the routines that have syntax errors.
 	broken []source.Span
+	// garbled says that a declaration has one, so that checking would report what is not wrong.
+	garbled bool
 
 	object   *object
 	module   *ir.Module

@@ -99,7 +99,7 @@ func (c *checker) checkDefinition(fn *function, n *ast.RoutineDecl) {
 				sig = r.Sig // the body may well use the names that it left out
 			}
 		}
-		x.noteRoutine(n.Name, r)
+		x.noteDefinition(r, n, sig)
 	}
 	syntax := n.Body
 	if r.scope.instance != nil && fn.outer == nil {

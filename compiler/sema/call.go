@@ -90,6 +90,7 @@ func (x *context) callRoutine(span source.Span, name *routineName, args []operan
 	if r := name.routines[0]; r.Name.Key() == formatName && x.inPrelude(r.scope) {
 		args = x.packFormatArgs(span, args)
 	}
+	x.noteCall(name)
 	r := x.choose(span, name, args)
 	if r == nil {
 		return x.discard(span, args...)

@@ -1,6 +1,8 @@
 package sema
 
 import (
+	"cmp"
+
 	"blaise/compiler/diag"
 	"blaise/compiler/source"
 	"blaise/compiler/types"
@@ -48,7 +50,7 @@ type context struct {
 	scope *scope
 	// fn is nil in a declaration.
 	fn *function
-	// report is where errors go: the checker's list, unless the check is only a trial.
+	// report takes the errors of a check that is only a trial, and is otherwise nil.
 	report *diag.List
 	// diamond is the type that TName<> stands for.
 	diamond types.Type
@@ -95,10 +97,16 @@ func Check(m *ast.Module, config Config, diags *diag.List) *Unit {
 		}
 	}
 	c.warnUnusedUnits()
+	if config.Index != nil && len(c.templates) > 0 {
+		c.indexTemplates()
+	}
 	return c.unit
 }
 
-func (c *checker) in(s *scope) *context { return &context{checker: c, scope: s, report: c.diags} }
+func (c *checker) in(s *scope) *context { return &context{checker: c, scope: s} }
+
+// list is where the context's diagnostics go.
+func (x *context) list() *diag.List { return cmp.Or(x.report, x.diags) }
 
 // frozen returns a context that stays where this one is now, for use after it has moved on.
 func (x *context) frozen() *context { return x.in(x.scope) }
@@ -135,7 +143,7 @@ const maxInstanceNotes = 4
 
 // errorf reports an error, with the instantiations that led to it.
 func (x *context) errorf(span source.Span, format string, args ...any) *diag.Diagnostic {
-	d := x.report.Errorf(span, format, args...)
+	d := x.list().Errorf(span, format, args...)
 	notes := 0
 	for in := x.scope.instance; in != nil; in = in.requester {
 		if notes++; notes <= maxInstanceNotes || in.requester == nil {
@@ -150,7 +158,7 @@ func (x *context) inOwnText() bool { return x.scope.module == x.self && x.scope.
 
 func (x *context) warnf(span source.Span, format string, args ...any) {
 	if x.inOwnText() {
-		x.report.Warningf(span, format, args...)
+		x.list().Warningf(span, format, args...)
 	}
 }
 

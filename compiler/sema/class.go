@@ -174,6 +174,9 @@ func (x *context) classTable(s *structure) *types.ClassTable {
 			method.Slot = len(table.Virtuals)
 			table.Virtuals = append(table.Virtuals, method.Routine)
 		} else if method.Slot != noSlot {
+			if overridden := table.Virtuals[method.Slot]; overridden != nil && method.Is(types.Override) {
+				x.link(method.Span, overridden.Span)
+			}
 			table.Virtuals[method.Slot] = method.Routine
 		}
 	}
@@ -242,6 +245,7 @@ func (x *context) implementation(s *structure, t *types.Interface) types.Impleme
 		method, namesake := x.implementer(s, wanted)
 		switch {
 		case method != nil:
+			x.link(method.Span, wanted.Span)
 		case namesake != nil:
 			x.errorf(namesake.Span, "'%s' does not match the method of %s that it implements", namesake.Name, wanted.Owner).
 				Notef(wanted.Span, "that is %s", wanted.Sig.Heading(wanted.FullName))

@@ -85,6 +85,7 @@ func (x *context) typeMember(span source.Span, name *typeName, id *ast.Ident) op
 			return x.classMember(span, s, nil, id)
 		}
 	}
+	x.complete(id, func() []Completion { return choicesOf(name.typ) })
 	return x.failed(id.Span(), "%s has no member '%s'", name.typ, id.Name)
 }
 

@@ -185,7 +185,7 @@ func (x *context) newInstance(site source.Span, name string, home *scope, params
 	for i, param := range params {
 		x.insert(in.scope, args[i].symbol(param.Name))
 	}
-	if x.report == x.diags {
+	if x.report == nil {
 		x.later(func() { here.checkConstraints(in, params) })
 	}
 	return in

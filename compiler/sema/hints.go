@@ -67,6 +67,7 @@ func (x *context) suggestion(name source.Name, candidates func() []string) strin
 }
 
 func (x *context) undeclared(id *ast.Ident) {
+	x.complete(id, x.visibleNames)
 	if id.Name.IsZero() || x.scope.module.incomplete {
 		return
 	}
@@ -79,56 +80,15 @@ func (x *context) undeclared(id *ast.Ident) {
 			return
 		}
 	}
-	hint := x.suggestion(id.Name, x.visibleNames)
+	hint := x.suggestion(id.Name, func() []string { return labels(x.visibleNames()) })
 	if foreign := foreignNames[id.Name.Key().String()]; foreign != "" {
 		hint = "; " + foreign
 	}
 	x.errorf(id.Span(), "'%s' is not declared%s", id.Name, hint)
 }
 
-// visibleNames lists the names that can be written here, nearest first.
-func (x *context) visibleNames() []string {
-	var names []string
-	s := x.scope
-	for ; !s.isModule(); s = s.parent {
-		if s.members != nil {
-			names = append(names, x.memberNames(s.members)...)
-		} else {
-			names = s.appendNames(names)
-		}
-	}
-	names = s.module.private.appendNames(s.module.public.appendNames(names))
-	for _, m := range append(x.visibleUnits()[1:], x.prelude...) {
-		for _, name := range m.Names() {
-			names = append(names, name.String())
-		}
-	}
-	return universe.appendNames(names)
-}
-
-func (s *scope) appendNames(names []string) []string {
-	for _, sym := range s.symbols {
-		names = append(names, sym.name.String())
-	}
-	for _, choices := range s.choices {
-		names = append(names, choices[0].name.Name.String())
-	}
-	return names
-}
-
-func (x *context) memberNames(s *structure) []string {
-	var names []string
-	for ; s != nil; s = x.parentOf(s) {
-		for _, sym := range s.scope().symbols {
-			if x.canSee(s, sym.visibility) {
-				names = append(names, sym.name.String())
-			}
-		}
-	}
-	return names
-}
-
 func (x *context) unknownMember(s *structure, id *ast.Ident) {
+	x.complete(id, func() []Completion { return x.memberNames(s) })
 	switch hidden := x.member(s, id.Name); {
 	case id.Name.IsZero() || x.hasUnknownAncestor(s):
 	case hidden != nil:
@@ -136,7 +96,7 @@ func (x *context) unknownMember(s *structure, id *ast.Ident) {
 	case is[*types.Interface](s.typ) && id.Name.Key() == freeName:
 		x.errorf(id.Span(), "an interface has no Free; assign nil to drop the reference")
 	default:
-		x.errorf(id.Span(), "%s has no member '%s'%s", s.typ, id.Name, x.suggestion(id.Name, func() []string { return x.memberNames(s) }))
+		x.errorf(id.Span(), "%s has no member '%s'%s", s.typ, id.Name, x.suggestion(id.Name, func() []string { return labels(x.memberNames(s)) }))
 	}
 }
 

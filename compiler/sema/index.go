@@ -1,6 +1,9 @@
 package sema
 
 import (
+	"slices"
+
+	"blaise/compiler/diag"
 	"blaise/compiler/source"
 	"blaise/compiler/types"
 	"blaise/gen/ast"
@@ -10,6 +13,10 @@ import (
 type Index struct {
 	// References has the declarations too. A later entry for a span replaces an earlier one.
 	References []Reference
+	// Links pairs declarations that must keep one name, such as a method and its override.
+	Links [][2]source.Span
+	// Completions lists what could stand where the text has CursorName.
+	Completions []Completion
 }
 
 // Reference is one written name.
@@ -19,17 +26,91 @@ type Reference struct {
 	Declaration source.Span
 	// Detail spells the declaration.
 	Detail string
+	// Overloads spells each routine that the name stands for.
+	Overloads []string
 }
 
 func (c *checker) note(span, declaration source.Span, detail func() string) {
 	if index := c.config.Index; index != nil && span.Start != 0 {
-		index.References = append(index.References, Reference{span, declaration, detail()})
+		index.References = append(index.References, Reference{Span: span, Declaration: declaration, Detail: detail()})
 	}
 }
 
 func (c *checker) noteSymbol(id *ast.Ident, sym *symbol) { c.note(id.Span(), sym.span, sym.detail) }
 
 func (c *checker) noteRoutine(id *ast.Ident, r *routine) { c.note(id.Span(), r.Span, r.describe) }
+
+// noteCall lists the candidates of a call, which may be half written.
+func (c *checker) noteCall(name *routineName) {
+	index := c.config.Index
+	if index == nil || name.id.Span().IsZero() {
+		return
+	}
+	first := name.routines[0]
+	reference := Reference{Span: name.id.Span(), Declaration: first.Span, Detail: first.describe()}
+	for _, r := range name.routines {
+		reference.Overloads = append(reference.Overloads, r.describe())
+	}
+	index.References = append(index.References, reference)
+}
+
+func (c *checker) link(a, b source.Span) {
+	if index := c.config.Index; index != nil {
+		index.Links = append(index.Links, [2]source.Span{a, b})
+	}
+}
+
+// noteDefinition ties the heading of a body to the declaration that it repeats.
+func (x *context) noteDefinition(r *routine, n *ast.RoutineDecl, sig *types.Signature) {
+	if x.config.Index == nil {
+		return
+	}
+	x.noteRoutine(n.Name, r)
+	for _, qualifier := range n.Owners {
+		if sym := x.lookup(qualifier.Name.Name, isType).symbol; sym != nil {
+			x.noteSymbol(qualifier.Name, sym)
+		}
+	}
+	for i, p := range sig.Params[:min(len(sig.Params), len(r.Sig.Params))] {
+		if declared := r.Sig.Params[i]; declared.Name.Key() == p.Name.Key() {
+			x.note(declared.Span, p.Span, declared.String)
+		}
+	}
+}
+
+// indexTemplates checks each of the module's generics with unknown arguments, for its names alone.
+func (c *checker) indexTemplates() {
+	reported := c.diags
+	c.diags = &diag.List{}
+	unknown := func(params []*ast.TypeParam) []genericArg {
+		return slices.Repeat([]genericArg{{typ: types.Invalid}}, len(params))
+	}
+	var visit func(s *scope)
+	visit = func(s *scope) {
+		for _, sym := range s.symbols {
+			c.resolve(sym)
+			c.noteDeclaration(sym)
+			t := sym.typ
+			if sym.kind == templateSymbol {
+				t = c.in(s).instantiateType(sym.span, sym, unknown(sym.typeParams()))
+			}
+			if members := c.structures[t]; members != nil && members.decl == sym.decl {
+				visit(members.scope())
+			}
+			for _, r := range sym.routines {
+				if r.isTemplate() {
+					r = c.in(s).instantiateRoutine(r.Span, r, unknown(r.heading.TypeParams))
+				}
+				if r != nil {
+					c.checkBody(r)
+				}
+			}
+		}
+	}
+	visit(c.self.public)
+	visit(c.self.private)
+	c.diags = reported
+}
 
 func (c *checker) noteObject(id *ast.Ident, object *types.Object, t types.Type) {
 	c.note(id.Span(), object.Span, func() string { return object.Name.String() + ": " + t.String() })

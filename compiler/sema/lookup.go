@@ -202,6 +202,7 @@ func (x *context) unitMember(span source.Span, unit *unitName, id *ast.Ident) op
 			continue
 		}
 		m.used = true
+		x.complete(id, func() []Completion { return x.exportedNames(nil, m) })
 		for _, s := range m.sides(m == x.scope.module && x.scope.private) {
 			if s != nil && result.isEmpty() {
 				result = x.findIn(s, id.Name)

@@ -22,6 +22,7 @@ func (x *context) matchArms(span source.Span, selector ast.Expr, arms []*ast.Mat
 			arm.Alternative = alternativeOf(t, arm.Name.Name)
 			switch earlier := covered[arm.Alternative]; {
 			case arm.Alternative == nil:
+				x.complete(arm.Name, func() []Completion { return choicesOf(t) })
 				x.errorf(arm.Name.Span(), "'%s' is not an alternative of %s, which has %s", arm.Name.Name, t, alternativeNames(t.Alternatives))
 				complete = false
 			case earlier != nil:

@@ -111,7 +111,7 @@ func (x *context) resolveRoutines(sym *symbol) {
 	for _, h := range sym.headings {
 		r := x.newRoutine(h)
 		if earlier := x.earlierDeclaration(routines, r); earlier != nil {
-			x.complete(earlier, r)
+			x.pairBody(earlier, r)
 			continue
 		}
 		if len(routines) > 0 && !r.isOperator() && !r.Is(types.Overload|types.Override) && !routines[0].isOverloaded() {
@@ -148,7 +148,7 @@ func (x *context) earlierDeclaration(routines []*routine, r *routine) *routine {
 	return nil
 }
 
-func (x *context) complete(earlier, r *routine) {
+func (x *context) pairBody(earlier, r *routine) {
 	if x.scope.module != x.self && x.scope.routine == nil {
 		earlier.adoptBinding(r)
 		return

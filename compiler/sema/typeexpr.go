@@ -144,6 +144,7 @@ func (r typeResolver) VisitEnumType(n *ast.EnumType) types.Type {
 			r.redeclared(constant.Name, constant.Span, earlier.Span)
 		}
 		index[constant.Name.Key()] = constant
+		r.noteObject(member.Name, &constant.Object, t)
 		t.Members = append(t.Members, constant)
 		t.Low, t.High = min(t.Low, next), max(t.High, next)
 		next++

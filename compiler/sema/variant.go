@@ -20,6 +20,7 @@ func (r typeResolver) newVariant(n *ast.VariantType) *types.Variant {
 			x.redeclared(declared.Name.Name, declared.Name.Span(), earlier.Span)
 		}
 		t.Alternatives = append(t.Alternatives, &types.Alternative{Object: objectFor(declared.Name, t), Variant: t, Tag: int64(i)})
+		x.noteObject(declared.Name, &t.Alternatives[i].Object, t)
 	}
 	if len(n.Alternatives) == 0 {
 		x.errorf(span, "a variant needs at least one alternative")
