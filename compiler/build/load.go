@@ -36,7 +36,7 @@ func (p *program) loadFrom(main place) {
 	if p.load(p.main); p.main.File != nil {
 		p.finder.known = map[string]place{}
 		if p.main.Heading.IsProgram {
-			p.finder.program = path
+			p.finder.program = main.path
 		} else {
 			p.finder.known[p.main.Name().Key().String()] = p.main.place
 		}

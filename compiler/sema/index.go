@@ -26,8 +26,14 @@ type Reference struct {
 	Declaration source.Span
 	// Detail spells the declaration.
 	Detail string
-	// Overloads spells each routine that the name stands for.
-	Overloads []string
+	// Overloads has each routine that a called name stands for.
+	Overloads []Overload
+}
+
+// Overload spells a routine's heading, and each parameter as it stands there.
+type Overload struct {
+	Heading string
+	Params  []string
 }
 
 func (c *checker) note(span, declaration source.Span, detail func() string) {
@@ -49,7 +55,13 @@ func (c *checker) noteCall(name *routineName) {
 	first := name.routines[0]
 	reference := Reference{Span: name.id.Span(), Declaration: first.Span, Detail: first.describe()}
 	for _, r := range name.routines {
-		reference.Overloads = append(reference.Overloads, r.describe())
+		overload := Overload{Heading: r.describe()}
+		if !r.isTemplate() {
+			for _, p := range r.Sig.Params {
+				overload.Params = append(overload.Params, p.String())
+			}
+		}
+		reference.Overloads = append(reference.Overloads, overload)
 	}
 	index.References = append(index.References, reference)
 }

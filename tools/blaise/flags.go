@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -138,15 +139,19 @@ func openCache(folder string) (*cache.Cache, error) {
 		}
 		limit = int64(kilobytes) << 10
 	}
-	if folder == "" {
-		folder = os.Getenv("BLAISE_CACHE")
-	}
-	if folder == "" {
-		base, err := os.UserCacheDir()
-		if err != nil {
-			return nil, nil
-		}
-		folder = filepath.Join(base, "blaise")
+	if folder = cmp.Or(folder, cacheFolder()); folder == "" {
+		return nil, nil
 	}
 	return cache.Open(folder, limit), nil
+}
+
+func cacheFolder() string {
+	if folder := os.Getenv("BLAISE_CACHE"); folder != "" {
+		return folder
+	}
+	base, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(base, "blaise")
 }

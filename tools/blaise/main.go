@@ -70,7 +70,7 @@ func rootCommand() *cobra.Command {
 			return errors.Join(cmd.Help(), usagef("name a command"))
 		},
 	}
-	root.AddCommand(buildCommand(), runCommand(), checkCommand(), testCommand(), linkCommand(), bifCommand(), cleanCommand(), versionCommand())
+	root.AddCommand(buildCommand(), runCommand(), checkCommand(), testCommand(), linkCommand(), bifCommand(), cleanCommand(), versionCommand(), fmtCommand(), lspCommand())
 	return root
 }
 

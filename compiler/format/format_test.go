@@ -1,0 +1,97 @@
+package format
+
+import (
+	"flag"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"blaise/compiler/diag"
+	"blaise/compiler/syntax"
+)
+
+var update = flag.Bool("update", false, "write the .golden files")
+
+func formatted(t *testing.T, path, text string) string {
+	t.Helper()
+	var diags diag.List
+	result := Source(path, []byte(text), syntax.Options{}, &diags)
+	if result == nil {
+		t.Fatalf("%s cannot be formatted:\n%s", path, diags.String())
+	}
+	return string(result)
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func expect(t *testing.T, what, want, got string) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+func TestLayout(t *testing.T) {
+	const path, golden = "testdata/crammed.pas", "testdata/crammed.golden"
+	text := read(t, path)
+	if *update {
+		if err := os.WriteFile(golden, []byte(formatted(t, path, text)), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want := read(t, golden)
+	expect(t, "first pass", want, formatted(t, path, text))
+	expect(t, "second pass", want, formatted(t, path, want))
+	windows := func(text string) string { return byteOrderMark + strings.ReplaceAll(text, "\n", "\r\n") }
+	expect(t, "as Windows saves it", windows(want), formatted(t, path, windows(text)))
+}
+
+func TestSyntaxErrorGivesNoText(t *testing.T) {
+	var diags diag.List
+	if Source("bad.pas", []byte("program P; begin if end."), syntax.Options{}, &diags) != nil || diags.ErrorCount() == 0 {
+		t.Error("a file with a syntax error was formatted")
+	}
+}
+
+// TestIndentationIsForgotten shows that the result depends on line breaks alone.
+func TestIndentationIsForgotten(t *testing.T) {
+	paths, _ := filepath.Glob("../../tests/bench/*.pas")
+	if len(paths) == 0 {
+		t.Fatal("there are no samples")
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	margin := regexp.MustCompile(`(?m)^ *`)
+	for _, path := range paths {
+		text := read(t, path)
+		scrambled := margin.ReplaceAllStringFunc(text, func(string) string { return strings.Repeat("\t ", random.IntN(4)) })
+		expect(t, path, formatted(t, path, text), formatted(t, path, scrambled))
+	}
+}
+
+func FuzzSource(f *testing.F) {
+	data, _ := os.ReadFile("testdata/crammed.pas")
+	f.Add(string(data))
+	f.Fuzz(func(t *testing.T, text string) {
+		var diags diag.List
+		noFiles := syntax.Options{ReadFile: func(string) ([]byte, error) { return nil, os.ErrNotExist }}
+		once := Source("fuzz.pas", []byte(text), noFiles, &diags)
+		if strings.Contains(diags.String(), "internal error") {
+			t.Fatal(diags.String())
+		}
+		if once != nil {
+			expect(t, "second pass", string(once), string(Source("fuzz.pas", once, noFiles, &diags)))
+		}
+	})
+}

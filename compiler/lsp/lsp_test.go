@@ -1,0 +1,265 @@
+package lsp
+
+import (
+	"context"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+)
+
+const shapes = `unit Shapes;
+interface
+type
+  TShape = class
+    Name: string;
+    // The area, in square metres.
+    function Area(Scale: Double = 1): Double; virtual;
+  end;
+  TStack<T> = class
+    Top: T;
+    procedure Push(Item: T);
+  end;
+implementation
+function TShape.Area(Scale: Double): Double;
+begin
+  Result := Scale
+end;
+procedure TStack<T>.Push(Item: T);
+begin
+  Top := Item
+end;
+end.
+`
+
+const program = `program Main;
+uses Shapes;
+type
+  TBox = class(TShape)
+    function Area(Scale: Double): Double; override; begin Result := 2 * inherited Area(Scale) end;
+  end;
+var Shape: TShape;
+begin
+  Shape := TBox.Create();
+  WriteLn('é😀', Shape.Area(2), IntToStr(1))
+end.
+`
+
+// editor is a client with one folder.
+type editor struct {
+	protocol.UnimplementedClient
+	t         testing.TB
+	server    protocol.Server
+	folder    string
+	texts     map[string]string
+	published chan []protocol.Diagnostic
+}
+
+func (e *editor) PublishDiagnostics(_ context.Context, params *protocol.PublishDiagnosticsParams) error {
+	e.published <- params.Diagnostics
+	return nil
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func newEditor(t testing.TB, folder string) *editor {
+	near, far := net.Pipe()
+	t.Cleanup(func() { near.Close() })
+	config := Config{CopyFolder: t.TempDir()}
+	go func() { _ = Serve(context.Background(), far, config) }()
+	e := &editor{t: t, folder: folder, texts: map[string]string{}, published: make(chan []protocol.Diagnostic, 16)}
+	_, _, e.server = protocol.NewClient(context.Background(), e, jsonrpc2.NewStream(near))
+	must(e.server.Initialize(t.Context(), &protocol.InitializeParams{}))
+	return e
+}
+
+// newProject has the unit on disk, and the program only in the editor.
+func newProject(t *testing.T) *editor {
+	e := newEditor(t, t.TempDir())
+	e.texts["shapes.pas"] = shapes
+	must(0, os.WriteFile(filepath.Join(e.folder, "shapes.pas"), []byte(shapes), 0o644))
+	if found := e.write("main.pas", program); len(found) > 0 {
+		t.Fatalf("the program has diagnostics: %v", found)
+	}
+	return e
+}
+
+func (e *editor) document(name string) protocol.TextDocumentIdentifier {
+	return protocol.TextDocumentIdentifier{URI: uri.File(filepath.Join(e.folder, name))}
+}
+
+func (e *editor) write(name, text string) []protocol.Diagnostic {
+	e.texts[name] = text
+	must(0, e.server.DidChange(e.t.Context(), &protocol.DidChangeTextDocumentParams{
+		TextDocument:   protocol.VersionedTextDocumentIdentifier{TextDocumentIdentifier: e.document(name)},
+		ContentChanges: []protocol.TextDocumentContentChangeEvent{&protocol.TextDocumentContentChangeWholeDocument{Text: text}},
+	}))
+	return <-e.published
+}
+
+// after puts the cursor at the end of the first occurrence of some text.
+func (e *editor) after(name, text string) protocol.TextDocumentPositionParams {
+	offset := strings.Index(e.texts[name], text)
+	if offset < 0 {
+		e.t.Fatalf("%s does not have %q", name, text)
+	}
+	return protocol.TextDocumentPositionParams{TextDocument: e.document(name), Position: newDocument(e.texts[name]).position(offset + len(text))}
+}
+
+func (e *editor) completions(name, text string) []string {
+	var labels []string
+	for _, item := range must(e.server.Completion(e.t.Context(), &protocol.CompletionParams{TextDocumentPositionParams: e.after(name, text)})).(protocol.CompletionItemSlice) {
+		labels = append(labels, item.Label)
+	}
+	return labels
+}
+
+func expect[T any](t *testing.T, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func span(line, from, to uint32) protocol.Range {
+	return protocol.Range{Start: protocol.Position{Line: line, Character: from}, End: protocol.Position{Line: line, Character: to}}
+}
+
+func TestDiagnosticsCountUTF16Columns(t *testing.T) {
+	found := newProject(t).write("main.pas", strings.Replace(program, "Shape.Area(2)", "Shap.Area(2)", 1))
+	if len(found) != 1 {
+		t.Fatalf("got %v", found)
+	}
+	expect(t, span(9, 17, 21), found[0].Range)
+	expect(t, "'Shap' is not declared; did you mean 'Shape'?", string(found[0].Message.(protocol.String)))
+}
+
+func TestDefinitionAndHover(t *testing.T) {
+	e := newProject(t)
+	definition := func(text string) protocol.Location {
+		return must(e.server.Definition(t.Context(), &protocol.DefinitionParams{TextDocumentPositionParams: e.after("main.pas", text)})).(protocol.LocationSlice)[0]
+	}
+	expect(t, protocol.Location{URI: e.document("shapes.pas").URI, Range: span(6, 13, 17)}, definition("Shape.Ar"))
+	expect(t, protocol.Location{URI: e.document("shapes.pas").URI, Range: span(0, 5, 11)}, definition("uses Sh"))
+
+	inLibrary := definition("IntTo")
+	line := strings.Split(string(must(os.ReadFile(inLibrary.URI.FsPath()))), "\n")[inLibrary.Range.Start.Line]
+	expect(t, "IntToStr", line[inLibrary.Range.Start.Character:inLibrary.Range.End.Character])
+
+	hover := must(e.server.Hover(t.Context(), &protocol.HoverParams{TextDocumentPositionParams: e.after("main.pas", "Shape.Ar")}))
+	expect(t, "```pascal\nfunction TShape.Area(Scale: Double): Double\n```\n\nThe area, in square metres.", hover.Contents.(*protocol.MarkupContent).Value)
+}
+
+func TestCompletionInBrokenText(t *testing.T) {
+	e := newProject(t)
+	for typed, wanted := range map[string]string{
+		"  Shape.":              "Area",
+		"  if Shape.Na":         "Name",
+		"  WriteLn(1, Sha":      "Shape",
+		"  var S: TSt":          "TStack",
+		"  for var I := 0 to L": "Length",
+	} {
+		e.write("main.pas", strings.Replace(program, "  Shape := ", typed+"\n  Shape := ", 1))
+		if labels := e.completions("main.pas", "\n"+typed); !slices.Contains(labels, wanted) {
+			t.Errorf("after %q, %q is not among %.200v", typed, wanted, labels)
+		}
+	}
+	e.write("main.pas", strings.Replace(program, "uses Shapes", "uses Shapes, Cl", 1))
+	if labels := e.completions("main.pas", ", Cl"); !slices.Contains(labels, "classes") {
+		t.Errorf("the units are %v", labels)
+	}
+}
+
+func TestSignatureHelp(t *testing.T) {
+	e := newProject(t)
+	e.write("main.pas", strings.Replace(program, "  Shape := ", "  Pos(IntToStr(1), \n  Shape := ", 1))
+	help := must(e.server.SignatureHelp(t.Context(), &protocol.SignatureHelpParams{TextDocumentPositionParams: e.after("main.pas", "IntToStr(1), ")}))
+	if active, _ := help.ActiveParameter.Get(); active != 1 || !strings.HasPrefix(help.Signatures[0].Label, "function Pos(") {
+		t.Errorf("parameter %d of %v", active, help.Signatures)
+	}
+}
+
+func TestRename(t *testing.T) {
+	for _, c := range []struct{ file, at, old string }{
+		{"main.pas", "Shape.Ar", "Area"}, // with its override, in both files
+		{"main.pas", "Shape: TSh", "TShape"},
+		{"shapes.pas", "    To", "Top"}, // in a generic that has no instance
+		{"shapes.pas", "Top := It", "Item"},
+	} {
+		e := newProject(t)
+		edit := must(e.server.Rename(t.Context(), &protocol.RenameParams{TextDocumentPositionParams: e.after(c.file, c.at), NewName: "Fresh"}))
+		for name, text := range e.texts {
+			renamed, d := text, newDocument(text)
+			for _, change := range slices.Backward(edit.Changes[e.document(name).URI]) {
+				renamed = renamed[:d.offset(change.Range.Start)] + change.NewText + renamed[d.offset(change.Range.End):]
+			}
+			expect(t, strings.ReplaceAll(text, c.old, "Fresh"), renamed)
+		}
+	}
+	e := newProject(t)
+	for at, name := range map[string]string{"IntTo": "Other", "var Sh": "begin"} {
+		if _, err := e.server.Rename(t.Context(), &protocol.RenameParams{TextDocumentPositionParams: e.after("main.pas", at), NewName: name}); err == nil {
+			t.Errorf("renaming %q to %q was allowed", at, name)
+		}
+	}
+}
+
+func TestSymbolsAndFormatting(t *testing.T) {
+	e := newProject(t)
+	var names []string
+	for _, symbol := range must(e.server.DocumentSymbol(t.Context(), &protocol.DocumentSymbolParams{TextDocument: e.document("shapes.pas")})).(protocol.DocumentSymbolSlice) {
+		names = append(names, symbol.Name)
+		for _, child := range symbol.Children {
+			names = append(names, "-"+child.Name)
+		}
+	}
+	expect(t, "TShape -Name -Area TStack -Top -Push TShape.Area TStack.Push", strings.Join(names, " "))
+
+	e.write("main.pas", "program P;begin WriteLn( 1 ) end.")
+	edits := must(e.server.Formatting(t.Context(), &protocol.DocumentFormattingParams{TextDocument: e.document("main.pas")}))
+	expect(t, []protocol.TextEdit{{Range: span(0, 0, 33), NewText: "program P;\nbegin\n  WriteLn(1)\nend.\n"}}, edits)
+}
+
+// BenchmarkLargeProgram reports the median times in the last unit and the main file of 100,000 lines.
+func BenchmarkLargeProgram(b *testing.B) {
+	folder := b.TempDir()
+	if err := exec.Command("python3", "../../tools/bench/bigprog", folder).Run(); err != nil {
+		b.Skip("python3 is needed: ", err)
+	}
+	e := newEditor(b, folder)
+	for _, name := range []string{"u50.pas", "main.pas"} {
+		text := string(must(os.ReadFile(filepath.Join(folder, name))))
+		median := func(what string, work func()) {
+			b.Run(what+"/"+name, func(b *testing.B) {
+				var times []time.Duration
+				for b.Loop() {
+					start := time.Now()
+					work()
+					times = append(times, time.Since(start))
+				}
+				slices.Sort(times)
+				b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
+			})
+		}
+		median("diagnostics", func() { text += " "; e.write(name, text) })
+		median("completion", func() {
+			if len(e.completions(name, "\nbegin\n  ")) == 0 {
+				b.Fatal("there are no completions")
+			}
+		})
+	}
+}

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"blaise/compiler/build"
+	"blaise/compiler/lsp"
+)
+
+func lspCommand() *cobra.Command {
+	var options build.Options
+	cmd := &cobra.Command{
+		Use:   "lsp",
+		Short: "Serve an editor over standard input and output",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			for i, folder := range options.UnitPaths {
+				if options.UnitPaths[i], err = filepath.Abs(folder); err != nil {
+					return err
+				}
+			}
+			copies, err := filepath.Abs(cmp.Or(cacheFolder(), os.TempDir()))
+			if err != nil {
+				return err
+			}
+			streams := struct {
+				io.ReadCloser
+				io.Writer
+			}{os.Stdin, os.Stdout}
+			return lsp.Serve(cmd.Context(), streams, lsp.Config{Options: options, Version: release(), CopyFolder: copies})
+		},
+	}
+	cmd.Flags().StringArrayVar(&options.UnitPaths, "unit-path", nil, "also look for units in this `folder`")
+	cmd.Flags().StringArrayVarP(&options.Defines, "define", "d", nil, "define a conditional `symbol`")
+	cmd.Flags().Bool("stdio", true, "accepted, since editors pass it")
+	return cmd
+}
