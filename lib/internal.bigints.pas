@@ -148,15 +148,19 @@ begin
   var Scale: Int := Base div (B[Last] + 1);
   var Rest := MultiplyLimbs([UInt32(Scale)], A);
   var Divisor := MultiplyLimbs([UInt32(Scale)], B);
+  // Leaving out the divisor's low zeros makes rounding, which divides by a power of ten, linear.
+  var Zeros := 0;
+  while Divisor[Zeros] = 0 do Inc(Zeros);
+  var Upper := Copy(Divisor, Zeros, Length(Divisor));
   SetLength(Result, Length(A) - Last);
   for var I := High(Result) downto 0 do
   begin
     // The guess is at most two too high.
     var Guess: Int := Min((Int(Rest[I + Last + 1]) * Base + Rest[I + Last]) div Divisor[Last], Base - 1);
-    var Owed := Accumulate(Rest, I, Divisor, -Guess);
+    var Owed := Accumulate(Rest, I + Zeros, Upper, -Guess);
     while Owed < 0 do
     begin
-      Inc(Owed, Accumulate(Rest, I, Divisor, 1));
+      Inc(Owed, Accumulate(Rest, I + Zeros, Upper, 1));
       Dec(Guess);
     end;
     Result[I] := Guess;

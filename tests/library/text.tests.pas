@@ -72,7 +72,8 @@ type
     procedure UuidsAreRandomAndReadBack;
     begin
       var Fresh := TUuid.RandomUuid();
-      AssertTrue(TRegex.IsMatch(Fresh.ToString(), '^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$'));
+      AssertTrue(TRegex.IsMatch(Fresh.ToString(),
+        '^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$'));
       AssertTrue(Fresh = TUuid.Parse(UpperCase(Fresh.ToString())));
       AssertTrue(Fresh = TUuid.FromBytes(Fresh.ToBytes()));
       AssertTrue(Fresh <> TUuid.RandomUuid());

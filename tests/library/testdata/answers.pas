@@ -49,7 +49,8 @@ begin
     'float': Result := TJSONNumber.CreateFloat(GetJSON(Given[0]).AsFloat).AsString;
     'regex': Result := AllGroups(Given[0], Given[1], Given[2]);
     'digest':
-      Result := JoinStr(' ', [Md5Hex(Given[0]), Sha1Hex(Given[0]), Sha256Hex(Given[0]), HmacSha256Hex(Given[1], Given[0])]);
+      Result := JoinStr(' ', [Md5Hex(Given[0]), Sha1Hex(Given[0]), Sha256Hex(Given[0]),
+        HmacSha256Hex(Given[1], Given[0])]);
     'encode': Result := Base64Encode(Given[0]);
     'decode': Result := Base64Decode(Given[0]);
     'decimal': Result := Arithmetic(DecFromStr(Given[0]), DecFromStr(Given[1]), StrToInt(Given[2]));
