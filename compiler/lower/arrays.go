@@ -41,9 +41,32 @@ func (f *function) lineUp(t types.Type, nodes []ast.Value, risk lifetime) ir.Val
 	}
 	first, last := f.tempSlot(elem, len(nodes)), f.lastEffect(nodes)
 	for i, node := range nodes {
-		f.store(f.elementAt(elem, first, f.b.Int(int64(i))), f.hold(f.value(node), min(risk, riskIf(i < last))))
+		item := f.held(node, min(risk, riskIf(i < last)))
+		f.store(f.elementAt(elem, first, f.b.Int(int64(i))), item)
 	}
 	return first
+}
+
+// held evaluates a node, and holds it if it is at risk. Open arrays and TVarRecs own nothing, so for
+// them that means holding what they refer to.
+func (f *function) held(node ast.Value, risk lifetime) value {
+	if n, isBoxed := node.(*ast.Boxed); isBoxed {
+		return f.boxedValue(n, risk)
+	}
+	if _, isOpen := node.Type().(*types.OpenArray); isOpen {
+		switch n := node.(type) {
+		case *ast.Convert:
+			return f.openArray(n.Operand, risk)
+		case *ast.ArrayValue:
+			return f.openArray(n, risk)
+		}
+	}
+	return f.hold(f.value(node), risk)
+}
+
+func (f *function) openArray(node ast.Value, risk lifetime) value {
+	first, count := f.elements(node, risk)
+	return valueOf(f.shapes.pair, first, f.b.Offset(count, -1))
 }
 
 // filled gives a new, zeroed array its elements.
@@ -74,7 +97,7 @@ func (f *function) VisitArrayValue(n *ast.ArrayValue) value {
 	var array value
 	switch n.Type().(type) {
 	case *types.OpenArray:
-		return valueOf(s, f.lineUp(types.Elem(n.Type()), n.Items, lent), f.b.Offset(count, -1))
+		return f.openArray(n, lent)
 	case *types.Array:
 		array = f.adopt(f.zero(s))
 	default:
@@ -134,8 +157,10 @@ const (
 	vtEnum       = 24
 )
 
-func (f *function) VisitBoxed(n *ast.Boxed) value {
-	v := f.hold(f.value(n.Operand), lent)
+func (f *function) VisitBoxed(n *ast.Boxed) value { return f.boxedValue(n, lent) }
+
+func (f *function) boxedValue(n *ast.Boxed, risk lifetime) value {
+	v := f.hold(f.value(n.Operand), risk)
 	payload, tag := v.scalar(), f.b.Int(vtPointer)
 	switch t := types.Underlying(n.Operand.Type()).(type) {
 	case *types.Integer:

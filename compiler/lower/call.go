@@ -169,7 +169,7 @@ func (f *function) pushArguments(sig *types.Signature, args []ast.Value, risk li
 			f.keepAlive(source, risk)
 			f.pushOperand(f.load(source))
 		default:
-			f.pushOperand(f.hold(f.value(arg), risk))
+			f.pushOperand(f.held(arg, risk))
 		}
 	}
 }

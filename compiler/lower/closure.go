@@ -206,7 +206,7 @@ func (f *function) openEnvironment(r *routine, environment ir.Value) {
 		v := f.load(f.environmentField(r, environment, i))
 		if v.owner != 0 {
 			f.take(v)
-			f.locals = append(f.locals, f.placeOf(v))
+			f.releaseAtEnd(f.placeOf(v))
 		}
 		return v
 	})

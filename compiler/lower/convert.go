@@ -26,8 +26,7 @@ func (f *function) VisitConvert(n *ast.Convert) value {
 		v.shape = to
 		return v
 	case ast.ConvertOpenArray:
-		first, count := f.elements(n.Operand, lent)
-		return valueOf(to, first, f.b.Offset(count, -1))
+		return f.openArray(n.Operand, lent)
 	case ast.ConvertClosure:
 		return f.toClosure(n.Operand)
 	case ast.ConvertString:

@@ -23,10 +23,9 @@ type function struct {
 	nextParam int
 	bindings  []binding
 	// locals are released, in this order, when the routine ends.
-	locals []place
-	// annex holds the counted variables of a crowded routine, which are released after the locals.
-	annex      *box
-	annexSlot  int32
+	locals     []place
+	annex      annex
+	crowded    bool
 	cleanups   []cleanup
 	busySlots  []tempSlot
 	spareSlots map[slotSize][]ir.Value
@@ -54,7 +53,7 @@ func (f *function) start() {
 	if len(f.spareSlots) > 0 || f.spareSlots == nil {
 		f.spareSlots = map[slotSize][]ir.Value{}
 	}
-	f.result, f.annex = place{shape: f.shapes.void}, nil
+	f.result, f.crowded = place{shape: f.shapes.void}, false
 	f.ends = routes{byRaise: f.b.NewColdBlock(), byExit: f.b.NewBlock()}
 	f.intercept(f.ends)
 }
@@ -105,9 +104,6 @@ func (f *function) releaseLocals() {
 	for _, p := range f.locals {
 		f.release(f.loadStored(p))
 	}
-	if f.annex != nil {
-		f.countRun(&f.annex.instance, releasing, f.b.SlotAddr(f.annexSlot), f.b.Int(1))
-	}
 }
 
 // give makes v the result of a routine that has no source. Its parameters must have been received.
@@ -156,6 +152,7 @@ func (f *function) prologue(r *routine) {
 	own := f.ownVariables()
 	shared := f.newBox(r.FullName, own)
 	f.makeFrames(own)
+	f.crowded = f.isCrowded()
 	if r.Kind == types.AnonymousMethod {
 		f.openEnvironment(r, f.param())
 	}
@@ -187,7 +184,7 @@ func (f *function) prologue(r *routine) {
 			f.declareLocal(v)
 		}
 		if shared != nil && shared.first == v {
-			f.locals = append(f.locals, f.placeOf(valueOf(f.shapes.object, shared.address)))
+			f.releaseAtEnd(f.placeOf(valueOf(f.shapes.object, shared.address)))
 		}
 	}
 	if r.Routine == f.unit.Init {

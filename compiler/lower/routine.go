@@ -111,17 +111,27 @@ func (l *lowerer) declareRoutine(source *types.Routine) *routine {
 	return r
 }
 
-// isHarmless picks out the routines of the prelude that take only numbers and strings.
+// isHarmless picks out the routines of the prelude that take only numbers, strings and lists of them.
 func (l *lowerer) isHarmless(r *types.Routine) bool {
 	if r.Kind != types.FreeRoutine || r.Is(types.External) || !isRuntime(r.LinkName) {
 		return false
 	}
 	for _, p := range r.Sig.Params {
-		if _, isFloat := p.Type.(*types.Float); p.Mode == types.ByVar || !isFloat && p.Type != types.String && types.Storage(p.Type) == nil {
+		if p.Mode == types.ByVar || !l.isData(p.Type) {
 			return false
 		}
 	}
 	return true
+}
+
+func (l *lowerer) isData(t types.Type) bool {
+	switch t := t.(type) {
+	case *types.Float, *types.StringType:
+		return true
+	case *types.OpenArray:
+		return l.isData(t.Elem) || t.Elem == l.unit.RuntimeType("System", "TVarRec")
+	}
+	return types.Storage(t) != nil
 }
 
 func (l *lowerer) routineSignature(r *routine) *ir.Signature {

@@ -83,7 +83,7 @@ func (f *function) allocate(v *types.Var) place {
 // ownToEnd has a variable's place released when the routine ends.
 func (f *function) ownToEnd(v *types.Var, p place) {
 	if p.shape.isManaged() && !v.Captured {
-		f.locals = append(f.locals, p)
+		f.releaseAtEnd(p)
 	}
 }
 
