@@ -28,6 +28,8 @@ type Frame struct {
 	Slots        []ir.Slot
 	OutgoingSize int32
 	HasCalls     bool
+	// ForDebugger asks for a prologue that a debugger recognises.
+	ForDebugger bool
 	// Saved are the preserved registers that the routine changes.
 	Saved RegSet
 	// Floor is the room that a target keeps at the stack pointer, if there are no outgoing arguments.

@@ -128,6 +128,7 @@ func (c *Compiler) write(module *ir.Module, sym *ir.Symbol) error {
 	if sym.Sig.C {
 		f.Frame.Saved |= 1 << c.regs.Thread
 	}
+	f.Frame.ForDebugger = c.options.Debug
 	if !f.Frame.Arrange(c.regs, c.backend.SavedBytes(&f.Frame)) {
 		return routineError(module, sym, "the local variables of %s take more than 2 GiB")
 	}

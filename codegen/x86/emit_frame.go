@@ -8,7 +8,17 @@ import (
 const returnAddressSize = 8
 
 func (e *emitter) SavedBytes(frame *mach.Frame) int32 {
-	return returnAddressSize + 8*int32(frame.Saved.Len())
+	first, rest := pushed(frame)
+	return returnAddressSize + 8*int32((first|rest).Len())
+}
+
+// pushed returns the registers that the prologue saves. gdb steps past a routine's heading, to
+// where its parameters are in place, only if it starts by making rbp a frame pointer.
+func pushed(frame *mach.Frame) (first, rest mach.RegSet) {
+	if frame.ForDebugger {
+		first = mach.SetOf(rbp)
+	}
+	return first, frame.Saved &^ first
 }
 
 func (e *emitter) setDepth(depth int32) {
@@ -43,7 +53,12 @@ func (e *emitter) popAll(regs mach.RegSet) {
 
 func (e *emitter) Prologue() {
 	frame := e.frame()
-	for r := range frame.Saved.All {
+	first, rest := pushed(frame)
+	if first != 0 {
+		e.pushPreserved(rbp)
+		e.op2(opMOV, 8, reg(rbp), reg(rsp))
+	}
+	for r := range rest.All {
 		e.pushPreserved(r)
 	}
 	if frame.Size > mach.PageSize {
@@ -79,7 +94,9 @@ func (e *emitter) Resume(framed bool) {
 func (e *emitter) Return() {
 	if e.framed {
 		e.grow(-e.frame().Size)
-		e.popAll(e.frame().Saved)
+		first, rest := pushed(e.frame())
+		e.popAll(rest)
+		e.popAll(first)
 	}
 	e.op0(opRET, 0)
 }
