@@ -78,7 +78,7 @@ function CurrencyScale(const Currency: string): Integer;
 begin
   case UpperCase(Currency) of
     'BIF', 'CLP', 'DJF', 'GNF', 'ISK', 'JPY', 'KMF', 'KRW', 'PYG', 'RWF', 'UGX', 'UYI', 'VND', 'VUV', 'XAF', 'XOF',
-    'XPF': Result := 0;
+      'XPF': Result := 0;
     'BHD', 'IQD', 'JOD', 'KWD', 'LYD', 'OMR', 'TND': Result := 3;
     'CLF', 'UYW': Result := 4;
   else
