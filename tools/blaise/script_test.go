@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,24 +15,51 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"blaise/codegen/obj"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"blaise": main}) }
 
-// TestScripts runs testdata/*.txtar. Each script starts with a cache of its own, which has the
-// runtime in it already.
 func TestScripts(t *testing.T) {
+	runScripts(t, obj.HostArch(), "RUN=env", "CC=cc", "AS=as", "LD=ld")
+}
+
+// TestCrossScripts runs again, for the other architecture, the scripts that name $TARGET.
+func TestCrossScripts(t *testing.T) {
+	arch := obj.X86 + obj.ARM64 - obj.HostArch()
+	triple := arch.Triple()
+	emulator := "qemu-" + strings.TrimSuffix(triple, "-linux-gnu")
+	for _, tool := range []string{emulator, triple + "-gcc"} {
+		if _, err := exec.LookPath(tool); err != nil {
+			// Without -v, go test does not show why it skipped.
+			fmt.Printf("SKIPPED %s: %s is not on the PATH\n", t.Name(), tool)
+			t.SkipNow()
+		}
+	}
+	runScripts(t, arch, "RUN="+emulator, "QEMU_LD_PREFIX=/usr/"+triple,
+		"CC="+triple+"-gcc", "AS="+triple+"-as", "LD="+triple+"-ld")
+}
+
+// runScripts starts each script with a cache of its own, which has the runtime in it already.
+func runScripts(t *testing.T, arch obj.Arch, variables ...string) {
+	scripts, _ := filepath.Glob("testdata/*.txtar")
+	scripts = slices.DeleteFunc(scripts, func(path string) bool {
+		text, err := os.ReadFile(path)
+		return err == nil && arch != obj.HostArch() && !strings.Contains(string(text), "$TARGET")
+	})
 	seed := t.TempDir()
-	warm := exec.Command("blaise", "run", "testdata/empty.pas")
+	warm := exec.Command("blaise", "build", "testdata/empty.pas", "--target", arch.String(), "-o", filepath.Join(t.TempDir(), "empty"))
 	warm.Env = append(os.Environ(), "BLAISE_CACHE="+seed, "HOME="+seed)
 	if out, err := warm.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Files: scripts,
 		Setup: func(env *testscript.Env) error {
 			folder := filepath.Join(env.WorkDir, ".cache")
 			env.Setenv("BLAISE_CACHE", folder)
+			env.Vars = append(append(env.Vars, variables...), "TARGET="+arch.String())
 			return errors.Join(setUpRepository(env), os.CopyFS(folder, os.DirFS(seed)))
 		},
 		Condition: func(name string) (bool, error) {
