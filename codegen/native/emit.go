@@ -108,7 +108,7 @@ func (c *Compiler) emitRoutine() {
 
 	c.backend.Begin()
 	if !p.blocks[0].frameless {
-		c.backend.Prologue()
+		c.emitPrologue()
 	}
 	loops := p.loops
 	for i, label := range p.order {
@@ -134,6 +134,14 @@ func (c *Compiler) emitRoutine() {
 		}
 	}
 	c.backend.End()
+}
+
+// emitPrologue gives the prologue a line, because that is where the stack overflows.
+func (c *Compiler) emitPrologue() {
+	if !c.options.Debug {
+		c.out.Line(firstOwnSite(c.selector.Source))
+	}
+	c.backend.Prologue()
 }
 
 func (c *Compiler) emitBlock(label, next Label) {
@@ -181,7 +189,7 @@ func (c *Compiler) jump(to, next Label) {
 
 func (c *Compiler) emitEdge(e *mach.Edge) {
 	if c.makesFrame(e) {
-		c.backend.Prologue()
+		c.emitPrologue()
 		for _, b := range c.plan.loans {
 			c.backend.Move(b.home, b.loan, b.t)
 		}

@@ -137,13 +137,21 @@ func (c *Compiler) write(module *ir.Module, sym *ir.Symbol) error {
 	return nil
 }
 
+// firstOwnSite returns the first site that was not inlined into f, or 0.
+func firstOwnSite(f *ir.Func) ir.SiteID {
+	for i, site := range f.Sites {
+		if i > 0 && site.Caller == 0 {
+			return ir.SiteID(i)
+		}
+	}
+	return 0
+}
+
 // routineError fills the routine's name into format, and points at its heading if that is known.
 func routineError(module *ir.Module, sym *ir.Symbol, format string) *Error {
-	for i, site := range sym.Func.Sites {
-		if i > 0 && site.Caller == 0 {
-			anchor := module.Anchors[site.Anchor]
-			return &Error{anchor.File, int(anchor.Line), 1, fmt.Sprintf(format, anchor.Name)}
-		}
+	if site := firstOwnSite(sym.Func); site != 0 {
+		anchor := module.Anchors[sym.Func.Sites[site].Anchor]
+		return &Error{anchor.File, int(anchor.Line), 1, fmt.Sprintf(format, anchor.Name)}
 	}
 	return &Error{Message: fmt.Sprintf(format, sym.Name)}
 }
