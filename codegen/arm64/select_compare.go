@@ -72,7 +72,7 @@ func (s rules) comparison(inst *ir.Inst) test {
 		return s.testOf(a).negated()
 	}
 	c := choice{op: opSUBS, size: 8}
-	if mem := s.narrowOf(a, b); mem != ir.MemFull {
+	if mem := s.Narrow32(a, b); mem != ir.MemFull {
 		if c.size = 4; !mem.IsSigned() {
 			cc = cc.unsigned()
 		}
@@ -89,17 +89,6 @@ func (s rules) comparison(inst *ir.Inst) test {
 		}
 	}
 	return test{s.withExtended(c, b), cc}
-}
-
-// narrowOf returns a 32-bit type that holds both values, if comparing in it saves an extension.
-func (s rules) narrowOf(a, b ir.Value) ir.Mem {
-	for range 2 {
-		if mem := s.Inst(a).Mem; s.Sole(a, ir.Extend) && mach.Width(mem) == 4 && s.Fits(b, mem) {
-			return mem
-		}
-		a, b = b, a
-	}
-	return ir.MemFull
 }
 
 // adjustment returns the kind of choice that makes v from its last operand x, which is None for zr.

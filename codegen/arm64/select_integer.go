@@ -291,6 +291,14 @@ func (s rules) regForBits(v ir.Value, count uint8) mach.VReg {
 	return s.RegFor(v, 1<<bits.Len8((count-1)/8))
 }
 
+func (s rules) Extend(dst, src mach.VReg, mem ir.Mem) {
+	c := choice{op: opUBFX, size: 8, d: dst, n: src, imm: 32}
+	if mem.IsSigned() {
+		c.op = opSBFX
+	}
+	s.emit(c)
+}
+
 func (s rules) selectExtend(v ir.Value, dst mach.VReg, mem ir.Mem, a ir.Value) {
 	width := mach.Width(mem)
 	a = s.Low(a, width)

@@ -107,10 +107,16 @@ func GNUTool(arch obj.Arch, name string) string {
 // Run finishes and builds a module, runs it in a folder that has its C libraries, and returns its output.
 func (b Backend) Run(t *testing.T, module *ir.Module, folder string) []byte {
 	t.Helper()
+	return b.run(t, module, folder, opt.Options{})
+}
+
+func (b Backend) run(t *testing.T, module *ir.Module, folder string, options opt.Options) []byte {
+	t.Helper()
+	options.Verify = true
 	if runtime.GOOS != "linux" {
 		t.Skip("the programs need Linux")
 	}
-	if err := opt.Run(module, opt.Options{Verify: true}); err != nil {
+	if err := opt.Run(module, options); err != nil {
 		t.Fatal(err)
 	}
 	path := WriteFile(t, folder, "program", b.Build(t, module, link.Options{Arch: b.Arch, LibPaths: []string{folder}, OutputDir: folder}))

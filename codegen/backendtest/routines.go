@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"blaise/compiler/ir"
+	"blaise/compiler/opt"
 )
 
 var seedFactor = flag.Int("seeds", 1, "how many times the usual number of random programs to try")
@@ -20,7 +21,8 @@ func RandomRoutines(t *testing.T, backend Backend, programs int) {
 			module, routine, output := RandomProgram(uint64(seed))
 			want := Interpret(module, routine, output)
 			AddMain(module, backend.Arch, routine, output)
-			got := backend.Run(t, module, t.TempDir())
+			// Only the optimiser knows ranges, so it takes part in every other program.
+			got := backend.run(t, module, t.TempDir(), opt.Options{Optimise: seed%2 == 1})
 			for at := 0; !bytes.Equal(got, want); at += 8 {
 				if len(got) != len(want) || !bytes.Equal(got[at:at+8], want[at:at+8]) {
 					t.Fatalf("%d bytes of output, which differ from offset %d; routine n reports at 8n", len(got), at)
@@ -115,7 +117,7 @@ func (g *generator) declare(ints, floats int) {
 	for t, count := range [...]int{ir.I64: ints, ir.F32: floats/3 + 1, ir.F64: floats} {
 		for range count {
 			v := g.NewVar(ir.Type(t))
-			g.Set(v, g.constant(ir.Type(t)))
+			g.set(v, g.constant(ir.Type(t)))
 			g.vars[t] = append(g.vars[t], v)
 		}
 	}
@@ -124,7 +126,7 @@ func (g *generator) declare(ints, floats int) {
 func (g *generator) body(number int, sig *ir.Signature) {
 	g.declare(1+g.IntN(pick(g, 4, 12, 40)), 1+g.IntN(pick(g, 2, 8, 40)))
 	for i, param := range sig.Params {
-		g.Set(pick(g, g.vars[param.Type]...), g.Param(i))
+		g.set(pick(g, g.vars[param.Type]...), g.Param(i))
 	}
 	leave := func() {
 		g.report(number)
@@ -179,7 +181,15 @@ func (g *generator) withoutNaN(x ir.Value) ir.Value {
 	return g.Select(g.Binary(ir.Eq, x, x), x, g.Float(g.TypeOf(x), 7))
 }
 
-func (g *generator) assign(v ir.Value) { g.Set(pick(g, g.vars[g.TypeOf(v)]...), v) }
+// set keeps every other integer variable within 32 bits.
+func (g *generator) set(variable ir.Var, v ir.Value) {
+	if g.TypeOf(v) == ir.I64 {
+		v = g.Extend([...]ir.Mem{ir.MemFull, ir.MemI32, ir.MemFull, ir.MemU32}[variable%4], v)
+	}
+	g.Set(variable, v)
+}
+
+func (g *generator) assign(v ir.Value) { g.set(pick(g, g.vars[g.TypeOf(v)]...), v) }
 
 func (g *generator) statements(depth int) {
 	for range 1 + g.IntN(4) {
@@ -222,8 +232,8 @@ func (g *generator) statement() {
 		for range 1 + g.IntN(3) {
 			other := pick(g, g.vars[t]...)
 			x, y := g.Get(first), g.Get(other)
-			g.Set(first, y)
-			g.Set(other, x)
+			g.set(first, y)
+			g.set(other, x)
 		}
 	default:
 		g.assign(g.value(t, g.IntN(4)))

@@ -15,6 +15,8 @@ type Rules interface {
 	Plan(sig *ir.Signature, plan *CallPlan)
 	// Call emits a call, and calls Selector.AddCallOperands for its arguments and results.
 	Call(callee ir.Value, sig *ir.Signature, plan *CallPlan)
+	// Extend extends the low half of a register, as a 32-bit mem says.
+	Extend(dst, src VReg, mem ir.Mem)
 	LoadSlot(dst VReg, slot SlotID, offset int32)
 	StoreSlot(src VReg, slot SlotID, offset int32)
 	// CopyBytes copies between the addresses in two registers.
@@ -30,12 +32,13 @@ type Selector struct {
 	// Plain keeps the IR's shape, for quick builds and for debuggers.
 	Plain bool
 
-	rules  Rules
-	layout layout
-	values []valueState
-	block  *Block
-	site   ir.SiteID
-	epoch  int32
+	rules     Rules
+	layout    layout
+	narrowing narrowing
+	values    []valueState
+	block     *Block
+	site      ir.SiteID
+	epoch     int32
 	// pending holds the instructions for the value in hand, in their true order.
 	pending []Inst
 	calls   callState
@@ -51,6 +54,7 @@ type valueState struct {
 	// needsHigh says that some user reads more than the low 32 bits.
 	needsHigh bool
 	feedsPhi  bool
+	isNarrow  bool // see findNarrowPhis
 	absorbed  bool
 }
 
@@ -64,6 +68,9 @@ func (s *Selector) Run(f *Func, rules Rules, module *ir.Module, src *ir.Func) {
 	s.layout.run(f, src)
 	clear(s.offsetRegs)
 	s.countUses()
+	if !s.Plain && len(f.Loops) > 1 {
+		s.findNarrowPhis()
+	}
 	s.beginRoutine()
 	for i := len(f.Blocks) - 1; i >= 0; i-- {
 		if b := &f.Blocks[i]; s.layout.isEarlyExit(int32(i)) {
@@ -200,8 +207,12 @@ func (s *Selector) addPhiCopies(b *Block) {
 			if src.Insts[phi].Op != ir.Phi || s.layout.isEarlyExit(edge.To) {
 				break
 			}
-			if s.values[phi].uses > 0 {
-				f.Copies = append(f.Copies, PhiCopy{s.Reg(phi), s.Reg(src.Args(phi)[s.layout.predIndex[e]])})
+			switch arg := src.Args(phi)[s.layout.predIndex[e]]; {
+			case s.values[phi].uses == 0:
+			case s.values[phi].isNarrow:
+				f.Copies = append(f.Copies, PhiCopy{s.LowReg(phi), s.LowReg(arg)})
+			default:
+				f.Copies = append(f.Copies, PhiCopy{s.Reg(phi), s.Reg(arg)})
 			}
 		}
 		edge.Copies.End = int32(len(f.Copies))
@@ -211,6 +222,9 @@ func (s *Selector) addPhiCopies(b *Block) {
 // Reg returns the register of v, and so has v selected. It may emit, so it must not be called
 // between an Emit and the last of that instruction's operands.
 func (s *Selector) Reg(v ir.Value) VReg {
+	if s.values[v].isNarrow {
+		return s.widened(v)
+	}
 	s.values[v].needsHigh = true
 	return s.LowReg(v)
 }

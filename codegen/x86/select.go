@@ -169,7 +169,7 @@ func (s rules) selectValue(v ir.Value, inst *ir.Inst) {
 	case ir.Eq, ir.Ne, ir.Lt, ir.Le, ir.ULt, ir.ULe:
 		s.set(dst, s.comparison(inst))
 	case ir.Select:
-		s.selectSelect(dst, inst)
+		s.selectSelect(dst, inst, s.NeedsHigh(v))
 	case ir.Extend:
 		s.selectExtend(v, dst, inst.Mem, a)
 	case ir.IntToFloat, ir.FloatToInt, ir.RoundToInt, ir.FloatToFloat, ir.Bitcast:
@@ -197,6 +197,8 @@ func (s rules) extend(dst mach.VReg, mem ir.Mem, src source) {
 	}
 	s.unary(doUnary, extendOps[mem], size, dst, src)
 }
+
+func (s rules) Extend(dst, src mach.VReg, mem ir.Mem) { s.extend(dst, mem, inReg(src)) }
 
 func (s rules) selectExtend(v ir.Value, dst mach.VReg, mem ir.Mem, a ir.Value) {
 	width := mach.Width(mem)

@@ -50,9 +50,11 @@ func (s rules) testOf(v ir.Value) test {
 	case s.Sole(v, ir.And):
 		return s.bitsTest(inst)
 	}
-	size := uint8(8)
+	var size uint8
 	if s.Sole(v, ir.Extend) || s.IsFoldableLoad(v) {
 		size = mach.Width(inst.Mem)
+	} else {
+		size = mach.Width(s.Narrow32(v, v))
 	}
 	return test{opCMP, size, ccNE, s.regOrMemory(v, size), immediate(0)}
 }
@@ -111,7 +113,7 @@ func (s rules) comparison(inst *ir.Inst) test {
 	return test{opCMP, size, cc, inReg(s.RegFor(a, size)), s.regOrMemory(b, size)}
 }
 
-// narrowOf returns a narrow type that holds both values, if comparing in it saves a load or an extension.
+// narrowOf returns a narrow type that holds both values. Comparing in it may save a load or an extension.
 func (s rules) narrowOf(a, b ir.Value) ir.Mem {
 	for range 2 {
 		if s.IsFoldableLoad(a) || s.Sole(a, ir.Extend) {
@@ -122,7 +124,7 @@ func (s rules) narrowOf(a, b ir.Value) ir.Mem {
 		}
 		a, b = b, a
 	}
-	return ir.MemFull
+	return s.Narrow32(a, b)
 }
 
 // floatComparison turns "less" into "above", which unlike "below" is false for a NaN.
@@ -137,13 +139,19 @@ func (s rules) floatComparison(t ir.Type, a, b ir.Value, cc condition) test {
 }
 
 func (s rules) set(dst mach.VReg, t test) {
-	s.addTest(s.start(doSet, opNone, 0, dst), &t)
+	inst, mode := s.Emit(doSet), mach.Def
+	if s.InInnerLoop() {
+		// A register of its own can be cleared beforehand, which saves a cycle after the test.
+		mode |= mach.Late
+	}
+	s.Add(roleDst, dst, mode)
+	s.addTest(inst, &t)
 	if t.cc >= ccFloatE {
 		s.Add(roleTemp, s.NewReg(ir.I64), mach.Def)
 	}
 }
 
-func (s rules) selectSelect(dst mach.VReg, inst *ir.Inst) {
+func (s rules) selectSelect(dst mach.VReg, inst *ir.Inst, needsHigh bool) {
 	condition, ifTrue, ifFalse := s.Inst(inst.Args[0]), inst.Args[1], inst.Args[2]
 	if inst.Type.IsFloat() && condition.Op == ir.Lt {
 		// These instructions give their second operand for a NaN or a tie, as the Select does.
@@ -164,7 +172,11 @@ func (s rules) selectSelect(dst mach.VReg, inst *ir.Inst) {
 		s.set(truth, t)
 		t = test{opCMP, 4, ccNE, inReg(truth), immediate(0)}
 	}
-	x, y := s.Reg(ifTrue), s.Reg(ifFalse)
+	size := uint8(8)
+	if !needsHigh {
+		size = 4
+	}
+	x, y := s.RegFor(ifTrue, size), s.RegFor(ifFalse, size)
 	s.addTest(s.start(doSelect, opNone, 0, dst), &t)
 	s.Add(roleFalse, y, mach.Tied)
 	s.Add(roleTrue, x, mach.Tied)
