@@ -42,6 +42,7 @@ func (c *CFG) Compute(f *Func) {
 	c.f = f
 	c.number, c.Index = Zeroed(c.number, len(f.Blocks)), Zeroed(c.Index, len(f.Blocks))
 	c.Order, c.preorder, c.nodes = c.Order[:0], append(c.preorder[:0], 0), append(c.nodes[:0], domNode{})
+	c.Order, c.preorder, c.nodes = slices.Grow(c.Order, len(f.Blocks)), slices.Grow(c.preorder, len(f.Blocks)), slices.Grow(c.nodes, len(f.Blocks))
 	c.number[0] = 1
 	stack := append(c.stack[:0], frame{0, int32(len(f.Blocks[0].Succs))})
 	for len(stack) > 0 {

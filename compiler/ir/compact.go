@@ -18,7 +18,7 @@ func (e *Editor) Compact(order []BlockID) *Func {
 	r := &e.renumber
 	r.values, r.blocks = Zeroed(r.values, len(e.Insts)), Zeroed(r.blocks, len(e.Blocks))
 	r.slots, r.sites = Zeroed(r.slots, len(e.Slots)), Zeroed(r.sites, len(e.Sites))
-	r.used = append(r.used[:0], None)
+	r.used = append(slices.Grow(r.used[:0], len(e.Insts)), None)
 	f := &Func{Sym: e.Sym, Blocks: make([]Block, len(order)), Vars: slices.Clone(e.Vars)}
 	edgeCount, poolSize, callCount := 0, 0, 0
 	for i, b := range order {

@@ -49,6 +49,14 @@ func Zeroed[T any](buffer []T, n int) []T {
 	return buffer[:n]
 }
 
+// WithRoom doubles a full buffer. Append alone would grow a large one by quarters, and so copy it five times over.
+func WithRoom[T any](buffer []T) []T {
+	if len(buffer) == cap(buffer) {
+		return slices.Grow(buffer, len(buffer))
+	}
+	return buffer
+}
+
 // Reset starts an empty routine, with no blocks.
 func (e *Editor) Reset(sym SymID) {
 	e.Func = Func{
@@ -63,6 +71,7 @@ func (e *Editor) Reset(sym SymID) {
 func (e *Editor) Open(f *Func) {
 	e.Reset(f.Sym)
 	e.Insts = append(e.Insts[:0], f.Insts...)
+	e.Blocks = slices.Grow(e.Blocks, len(f.Blocks))
 	e.Sites = append(e.Sites, f.Sites[min(1, len(f.Sites)):]...)
 	e.Pool = append(e.Pool, f.Pool...)
 	e.Slots = append(e.Slots, f.Slots...)
@@ -92,7 +101,7 @@ func (e *Editor) BlockList(list []BlockID) []BlockID {
 
 // New adds an instruction, but does not put it in a block's list.
 func (e *Editor) New(inst Inst) Value {
-	e.Insts = append(e.Insts, inst)
+	e.Insts = append(WithRoom(e.Insts), inst)
 	return Value(len(e.Insts) - 1)
 }
 
@@ -227,7 +236,7 @@ func (e *Editor) resolveChain(v Value) Value {
 
 // NewBlock adds an empty block.
 func (e *Editor) NewBlock() BlockID {
-	e.Blocks = append(e.Blocks, Block{})
+	e.Blocks = append(WithRoom(e.Blocks), Block{})
 	return BlockID(len(e.Blocks) - 1)
 }
 

@@ -30,7 +30,7 @@ type blockState struct {
 type link struct{ item, next int32 }
 
 func (p *phiPlacer) push(list *int32, item int32) {
-	p.links = append(p.links, link{item, *list})
+	p.links = append(WithRoom(p.links), link{item, *list})
 	*list = int32(len(p.links) - 1)
 }
 

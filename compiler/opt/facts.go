@@ -2,6 +2,7 @@ package opt
 
 import (
 	"math"
+	"slices"
 
 	"blaise/compiler/ir"
 )
@@ -55,6 +56,7 @@ func (o *optimiser) forgetContext(v ir.Value) {
 }
 
 func (o *optimiser) extendFacts() {
+	o.facts = slices.Grow(o.facts, cap(o.Insts)-len(o.facts))
 	for v := len(o.facts); v < len(o.Insts); v++ {
 		o.facts = append(o.facts, o.plainFact(ir.Value(v)))
 	}

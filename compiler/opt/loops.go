@@ -135,6 +135,12 @@ func (o *optimiser) listLoops() {
 	}
 }
 
+// loopsToCopy returns how many loops a pass may copy. A routine with hundreds is generated code.
+func (o *optimiser) loopsToCopy() int {
+	const mostCopiedLoops = 256
+	return min(len(o.loops), mostCopiedLoops)
+}
+
 // inLoop is false for blocks that are newer than the analysis.
 func (o *optimiser) inLoop(b ir.BlockID, l *loop) bool {
 	return int(b) < len(o.cfg.LoopOf) && o.cfg.InLoop(b, l.id)
@@ -313,7 +319,7 @@ const (
 func (o *optimiser) unrollLoops() bool {
 	o.beginCloning()
 	changed := false
-	for i := range o.loops {
+	for i := range o.loopsToCopy() {
 		l := &o.loops[i]
 		if trips := o.constantTrips(l); trips > 0 && trips*l.size <= mostUnrolledInsts && !o.hasHotCall(l) {
 			for pred := l.preheader; trips > 0; trips-- {

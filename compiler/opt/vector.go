@@ -50,7 +50,7 @@ func (o *optimiser) vectoriseLoops() bool {
 	}
 	o.findEscapes()
 	changed := false
-	for i := range o.loops {
+	for i := range o.loopsToCopy() {
 		l := &o.loops[i]
 		if s := (vectoriser{optimiser: o, l: l}); len(l.blocks) == 1 && l.size <= mostVectorisedInsts && s.examine() {
 			s.rewrite()

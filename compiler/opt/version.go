@@ -36,7 +36,7 @@ func (o *optimiser) versionLoops() bool {
 	o.findEscapes()
 	o.beginCloning()
 	changed := false
-	for i := range o.loops {
+	for i := range o.loopsToCopy() {
 		l := &o.loops[i]
 		if !l.innermost || l.size > mostVersionedInsts || o.hasHotCall(l) {
 			continue
