@@ -71,19 +71,20 @@ func (target) NewBackend(selector *mach.Selector, out *native.Buffer) native.Bac
 // The operations of selected code. Inst.Code is an opcode, and Size, Form, Scale and Imm are the size,
 // mod, amount and imm of its instruction.
 const (
-	doPlain   = mach.FirstTargetOp + iota // N is the thread block if Cond is baseThread
-	doAccess                              // a load or store; Cond is the kind of base, and Imm the offset
-	doAddress                             // D = such an address, which has no index
-	doChoose                              // a test, then D = the opcode Sym, of size Disp, on True, False and Cond
-	doBranch                              // a test, then by Cond
-	doSwitch                              // on N through the IR's table Sym, which starts at Imm
-	doPack                                // D = N, M
-	doLength                              // of N, which may be nil
-	doRetain                              // N; Cond is ccEQ if it may be nil
-	doRelease                             // the same, and then call Sym
-	doAtomic                              // D = the old value at N; Sym is the ir.Op
-	doFill                                // Imm bytes to N: from M, or zeros if there is no M
-	doCall                                // Sym, or calleeReg
+	doPlain       = mach.FirstTargetOp + iota // N is the thread block if Cond is baseThread
+	doAccess                                  // a load or store; Cond is the kind of base, and Imm the offset
+	doAddress                                 // D = such an address, which has no index
+	doChoose                                  // a test, then D = the opcode Sym, of size Disp, on True, False and Cond
+	doBranch                                  // a test, then by Cond
+	doSwitch                                  // on N through the IR's table Sym, which starts at Imm
+	doPack                                    // D = N, M
+	doLength                                  // of N, which may be nil
+	doRetain                                  // N; Cond is ccEQ if it may be nil
+	doRelease                                 // the same, and then call Sym
+	doColdRelease                             // the same through a helper, with N anywhere
+	doAtomic                                  // D = the old value at N; Sym is the ir.Op
+	doFill                                    // Imm bytes to N: from M, or zeros if there is no M
+	doCall                                    // Sym, or calleeReg
 	doSyscall
 	doSpawn
 	doSetThread     // to N

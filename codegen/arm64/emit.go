@@ -17,9 +17,10 @@ type emitter struct {
 	depth  int32
 	framed bool
 	// linkAt is where debuggers were last told that the return address is, or 0 for its register.
-	linkAt int32
-	counts []countPath
-	pool   native.Pool
+	linkAt  int32
+	counts  []count
+	helpers []helper
+	pool    native.Pool
 }
 
 // operands holds an instruction's registers by role.
@@ -174,14 +175,13 @@ func (e *emitter) emitSwitch(inst *mach.Inst, index mach.Reg, succs []native.Lab
 }
 
 func (e *emitter) Begin() {
-	e.depth, e.framed, e.linkAt, e.canMerge, e.counts = 0, false, 0, false, e.counts[:0]
+	e.depth, e.framed, e.linkAt, e.canMerge = 0, false, 0, false
+	e.counts, e.helpers = e.counts[:0], e.helpers[:0]
 	e.pool.Reset()
 }
 
 func (e *emitter) End() {
-	for i := range e.counts {
-		e.emitCountPath(&e.counts[i])
-	}
+	e.emitCountPaths()
 	e.pool.Write(e.out)
 }
 

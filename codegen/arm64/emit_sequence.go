@@ -2,7 +2,6 @@ package arm64
 
 import (
 	"blaise/codegen/mach"
-	"blaise/codegen/native"
 	"blaise/compiler/ir"
 )
 
@@ -18,7 +17,7 @@ func (e *emitter) emitSequence(inst *mach.Inst, in instruction) {
 		e.refer(jumpIfZero(in.n, 8), done)
 		e.put(instruction{op: opLDR, size: 8, d: in.d, n: in.n, imm: ir.LengthOffset})
 		e.bind(done)
-	case doRetain, doRelease:
+	case doRetain, doRelease, doColdRelease:
 		e.emitCount(inst, in.n)
 	case doAtomic:
 		e.emitAtomic(ir.Op(inst.Sym), in)
@@ -33,80 +32,6 @@ func (e *emitter) emitSequence(inst *mach.Inst, in instruction) {
 	case doReturnAddress:
 		e.access(instruction{op: opLDR, size: 8, d: in.d, n: sp, imm: int64(e.depth + e.linkAt)})
 	}
-}
-
-// countPath is the code that a Retain or Release has out of line.
-type countPath struct {
-	inst               *mach.Inst
-	block              mach.Reg
-	framed             bool
-	atomic, free, done native.Label
-}
-
-// countStep returns the instruction that changes a count in scratch.
-func countStep(inst *mach.Inst) instruction {
-	step := instruction{op: opADDi, size: 4, d: scratch, n: scratch, imm: 1}
-	if inst.Op == doRelease {
-		step.op = opSUBi
-	}
-	return step
-}
-
-func (e *emitter) emitCount(inst *mach.Inst, block mach.Reg) {
-	path := countPath{inst, block, e.framed, e.out.NewLabel(), e.out.NewLabel(), e.out.NewLabel()}
-	e.counts = append(e.counts, path)
-	if condition(inst.Cond) == ccEQ {
-		e.refer(jumpIfZero(block, 8), path.done)
-	}
-	e.unlessThreaded(instruction{op: opLDR, size: 4, d: scratch, n: block, imm: ir.CountOffset}, path.atomic)
-	e.put(countStep(inst))
-	e.put(instruction{op: opSTR, size: 4, d: scratch, n: block, imm: ir.CountOffset})
-	if inst.Op == doRelease {
-		e.refer(jumpIfZero(scratch, 4), path.free)
-	}
-	e.bind(path.done)
-}
-
-// emitCountPath writes the atomic update. Taking a count needs no order. Giving one up releases this
-// thread's use of the block, and the thread that gives up the last acquires everyone's before it frees.
-func (e *emitter) emitCountPath(path *countPath) {
-	block, releases := path.block, path.inst.Op == doRelease
-	store := instruction{op: opSTXR, size: 4, m: scratch2, d: scratch, n: block}
-	if releases {
-		store.op = opSTLXR
-	}
-	e.bind(path.atomic)
-	e.Resume(path.framed)
-	// An exclusive access has no offset, and no third scratch register is free for the address.
-	e.addConstant(block, block, ir.CountOffset)
-	again := e.newLabelHere()
-	e.put(instruction{op: opLDXR, size: 4, d: scratch, n: block})
-	e.put(countStep(path.inst))
-	e.put(store)
-	e.refer(jumpIfZero(scratch2, 4).negated(), again)
-	e.addConstant(block, block, -ir.CountOffset)
-	if releases {
-		e.refer(jumpIfZero(scratch, 4).negated(), path.done)
-		e.put(instruction{op: opAcquireFence})
-		e.bind(path.free)
-		e.emitFree(path.inst, block)
-	}
-	e.Jump(path.done)
-}
-
-func (e *emitter) emitFree(release *mach.Inst, block mach.Reg) {
-	ints, vectors := release.Regs&mach.IntRegs, release.Regs&^mach.IntRegs
-	if e.linkAt == 0 {
-		ints |= 1 << linkReg
-	}
-	first, second := areaOf(ints, 8), areaOf(vectors, 16)
-	e.push(first)
-	e.push(second)
-	e.moveReg(x0, block)
-	e.out.Line(release.Site)
-	e.call(ir.SymID(release.Sym))
-	e.pop(second)
-	e.pop(first)
 }
 
 // emitAtomic writes the sequentially consistent update of the integer at in.n, with the operands in.m and in.a.

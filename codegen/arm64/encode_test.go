@@ -219,7 +219,7 @@ func samples() (list []sample) {
 	for _, in := range allForms() {
 		list = append(list, sample{in.text(nil), in.encode()})
 	}
-	relatives := []relative{jump, labelAddress.into(21), loadDouble.into(v0 + 21), loadVector.into(v0 + 10)}
+	relatives := []relative{jump, localCall, labelAddress.into(21), loadDouble.into(v0 + 21), loadVector.into(v0 + 10)}
 	for _, r := range []relative{
 		jumpIf(ccEQ), jumpIf(ccHS), jumpIf(ccMI), jumpIf(ccHI), jumpIf(ccGE), jumpIf(ccGT),
 		jumpIfZero(21, 4), jumpIfZero(10, 8), jumpIfClear(21, 0), jumpIfClear(10, 31), jumpIfClear(21, 32), jumpIfClear(10, 63),

@@ -13,6 +13,7 @@ type relative uint32
 
 const (
 	jump       relative = 0x14000000
+	localCall  relative = 0x94000000
 	jumpOnCond relative = 0x54000000
 	jumpOnZero relative = 0x34000000
 	jumpOnBit  relative = 0x36000000
@@ -59,7 +60,7 @@ func (r relative) negated() relative {
 // reach returns the bound on the distance in bytes, either way.
 func (r relative) reach() int32 {
 	switch r.kind() {
-	case jump:
+	case jump, localCall:
 		return 1 << 27
 	case jumpOnBit:
 		return 1 << 15
@@ -70,7 +71,7 @@ func (r relative) reach() int32 {
 // by encodes r with a distance, which like every label's is whole words.
 func (r relative) by(distance int32) uint32 {
 	field := uint32(distance&(2*r.reach()-1)) / wordSize
-	if r == jump {
+	if r == jump || r == localCall {
 		return uint32(r) | field
 	}
 	return uint32(r) | field<<5
@@ -91,7 +92,7 @@ func (r relative) at(base, index mach.Reg) instruction {
 // refer writes r, for a label. The long form of a load or an address destroys both scratch registers.
 func (a *assembler) refer(r relative, to native.Label) {
 	branch := native.Branch{To: to, Code: uint32(r), Reach: r.reach() - wordSize, Short: wordSize, Long: 4 * wordSize}
-	if r == jump {
+	if r == jump || r == localCall {
 		branch.Long = wordSize
 	} else if r.isConditional() {
 		branch.Long = 2 * wordSize
@@ -150,6 +151,8 @@ func (r relative) text(label string) string {
 	switch reg := mach.Reg(r & 31); r.kind() {
 	case jump:
 		return "b " + label
+	case localCall:
+		return "bl " + label
 	case jumpOnCond:
 		return fmt.Sprintf("b.%s %s", conditionNames[reg], label)
 	case jumpOnZero:

@@ -134,13 +134,18 @@ func (s rules) selectValue(v ir.Value, inst *ir.Inst) {
 
 // selectCount emits Retain or Release.
 func (s rules) selectCount(inst *ir.Inst) {
-	count := s.start(doRetain, choice{n: s.Reg(inst.Args[0])}, 0)
+	block, mode := s.Reg(inst.Args[0]), mach.Mode(0)
+	count := s.Emit(doRetain)
 	if inst.Op == ir.Release {
 		count.Op, count.Effect, count.Sym = doRelease, mach.SavesLive, int32(inst.Aux)
+		if s.IsCold() {
+			count.Op, mode = doColdRelease, mach.Memory
+		}
 	}
 	if inst.Flags&ir.NonNil != 0 {
 		count.Cond = uint8(always)
 	}
+	s.Add(roleN, block, mode)
 }
 
 func (s rules) selectAtomic(dst mach.VReg, inst *ir.Inst) {
