@@ -7,7 +7,7 @@ linters:
     - unconvert
   settings:
     misspell:
-      ignore-rules: [initialise, finalise]
+      ignore-rules: [initialise, finalise, rela]
   exclusions:
     generated: strict
     presets: [std-error-handling]

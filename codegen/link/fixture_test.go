@@ -127,7 +127,7 @@ func (u *testUnit) object() []byte {
 	for id, c := range u.code {
 		code[id] = c
 	}
-	return must(obj.Write(obj.Contents{Arch: u.arch, Module: u.Module, Code: code}))(u.t)
+	return must(obj.Write(obj.Contents{Arch: u.arch, Module: u.Module, Code: code, Debug: u.DebugTypes != nil}))(u.t)
 }
 
 // decoded takes units through their object files.
