@@ -1,10 +1,14 @@
-.PHONY: build test lint generate bench
+.PHONY: build test check lint generate bench dist
 
 build:
 	go build -o blaise ./tools/blaise
 
 test:
-	go test ./...
+	go run ./tools/runtests
+
+# The gate for a change to the language.
+check: generate
+	go run ./tools/runtests -short ./tools/nodegen ./compiler/... ./tests
 
 lint:
 	go build ./...
@@ -18,6 +22,24 @@ generate:
 # Needs fpc, gcc, python3 and GNU time. For one table only, pass BENCH='-only programs' or '-only compiler'.
 bench:
 	go run ./tools/bench $(BENCH)
+
+VERSION ?= $(shell git describe --tags --always --dirty)
+
+dist:
+	rm -rf dist
+	set -e; for pair in x86_64:amd64 arm64:arm64; do \
+		name=blaise-$(VERSION)-linux-$${pair%:*}; root=dist/$$name; \
+		mkdir -p $$root/share/man/man1 $$root/share/doc/blaise $$root/share/bash-completion/completions \
+			$$root/share/zsh/site-functions $$root/share/fish/vendor_completions.d; \
+		CGO_ENABLED=0 GOOS=linux GOARCH=$${pair#*:} go build -trimpath -ldflags=-s -o $$root/bin/blaise ./tools/blaise; \
+		go run ./tools/blaise manual >$$root/share/man/man1/blaise.1; \
+		go run ./tools/blaise completion bash >$$root/share/bash-completion/completions/blaise; \
+		go run ./tools/blaise completion zsh >$$root/share/zsh/site-functions/_blaise; \
+		go run ./tools/blaise completion fish >$$root/share/fish/vendor_completions.d/blaise.fish; \
+		cp -R README.md docs examples $$root/share/doc/blaise; \
+		tar -C dist --owner=0 --group=0 -czf $$root.tar.gz $$name; rm -r $$root; \
+	done
+	cd dist && sha256sum *.tar.gz >SHA256SUMS
 
 ANTLR ?= antlr4
 

@@ -84,8 +84,6 @@ func (s setup) requireTools(t *testing.T) {
 	}
 	for _, tool := range tools {
 		if _, err := exec.LookPath(tool); err != nil {
-			// Without -v, go test does not show why it skipped.
-			fmt.Printf("SKIPPED %s: %s is not on the PATH\n", t.Name(), tool)
 			t.Skipf("%s is not on the PATH", tool)
 		}
 	}

@@ -111,6 +111,9 @@ func (x *context) classMember(span source.Span, s *structure, class ast.Value, i
 		x.unknownMember(s, id)
 		return operand{value: x.invalid(span)}
 	}
+	if sym.scope.members != s && x.hasUnknownAncestor(s) {
+		return operand{value: x.invalid(span)} // the missing ancestor may have one of its own
+	}
 	o := x.memberOperand(span, id, sym, nil)
 	if name, ok := o.entity.(*routineName); ok && name.hasConstructor() {
 		name.class, name.formats = classValue(), formats

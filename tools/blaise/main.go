@@ -70,7 +70,8 @@ func rootCommand() *cobra.Command {
 			return errors.Join(cmd.Help(), usagef("name a command"))
 		},
 	}
-	root.AddCommand(buildCommand(), runCommand(), checkCommand(), testCommand(), linkCommand(), bifCommand(), cleanCommand(), versionCommand(), fmtCommand(), lspCommand())
+	root.AddCommand(buildCommand(), runCommand(), checkCommand(), testCommand(), linkCommand(), bifCommand(), cleanCommand(), versionCommand(),
+		fmtCommand(), lspCommand(), manualCommand())
 	return root
 }
 

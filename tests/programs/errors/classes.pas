@@ -41,6 +41,7 @@ var
 begin
   B := TBase.Create(); // ERROR
   B.Create(); // ERROR
+  TOrphan.Create(1, 2);
   B.Hidden := 1; // ERROR
   C := B; // ERROR
   S := B; // ERROR
