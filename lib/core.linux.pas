@@ -14,19 +14,58 @@ const
   SysMadvise = 233; SysWait4 = 260; SysGetRandom = 278;
   OpenDirectory = $4000;
 {$ELSE}
-  SysRead = 0; SysWrite = 1; SysClose = 3; SysFstat = 5; SysLseek = 8; SysMmap = 9; SysMprotect = 10;
-  SysMunmap = 11; SysSigAction = 13; SysIoctl = 16; SysMremap = 25; SysMadvise = 28; SysNanosleep = 35;
-  SysGetPid = 39; SysClone = 56; SysExecve = 59; SysExit = 60; SysWait4 = 61; SysKill = 62; SysFcntl = 72;
-  SysFtruncate = 77; SysGetCwd = 79; SysChdir = 80; SysSigAltStack = 131; SysFutex = 202; SysGetDents = 217;
-  SysClockGetTime = 228; SysExitGroup = 231; SysOpenAt = 257; SysMkdirAt = 258; SysStatAt = 262;
-  SysUnlinkAt = 263; SysRenameAt = 264; SysFaccessAt = 269; SysPpoll = 271; SysDup3 = 292; SysPipe2 = 293;
+  SysRead = 0;
+  SysWrite = 1;
+  SysClose = 3;
+  SysFstat = 5;
+  SysLseek = 8;
+  SysMmap = 9;
+  SysMprotect = 10;
+  SysMunmap = 11;
+  SysSigAction = 13;
+  SysIoctl = 16;
+  SysMremap = 25;
+  SysMadvise = 28;
+  SysNanosleep = 35;
+  SysGetPid = 39;
+  SysClone = 56;
+  SysExecve = 59;
+  SysExit = 60;
+  SysWait4 = 61;
+  SysKill = 62;
+  SysFcntl = 72;
+  SysFtruncate = 77;
+  SysGetCwd = 79;
+  SysChdir = 80;
+  SysSigAltStack = 131;
+  SysFutex = 202;
+  SysGetDents = 217;
+  SysClockGetTime = 228;
+  SysExitGroup = 231;
+  SysOpenAt = 257;
+  SysMkdirAt = 258;
+  SysStatAt = 262;
+  SysUnlinkAt = 263;
+  SysRenameAt = 264;
+  SysFaccessAt = 269;
+  SysPpoll = 271;
+  SysDup3 = 292;
+  SysPipe2 = 293;
   SysGetRandom = 318;
   OpenDirectory = $10000;
 {$ENDIF}
-  OpenRead = 0; OpenWrite = 1; OpenReadWrite = 2; OpenCreate = $40; OpenExclusive = $80; OpenTruncate = $200;
-  OpenAppend = $400; OpenCloseOnExec = $80000;
+  OpenRead = 0;
+  OpenWrite = 1;
+  OpenReadWrite = 2;
+  OpenCreate = $40;
+  OpenExclusive = $80;
+  OpenTruncate = $200;
+  OpenAppend = $400;
+  OpenCloseOnExec = $80000;
   AtCurrentDir = -100;
-  ErrorInterrupted = -4; ErrorAgain = -11; ErrorExists = -17;
+  ErrorInterrupted = -4;
+  ErrorAgain = -11;
+  ErrorExists = -17;
 
 type
   TFileStatus = record

@@ -396,14 +396,14 @@ begin
     end;
     case Bytes[At] or CaseBit of
       'd', 'u', 'x', 's', 'f', 'e', 'g':
-      begin
-        AppendBytes(Result, Bytes + Copied, Percent - Copied);
-        if Used <= High(Args) then
-          AppendPadded(Result, Field(Args[Used], Bytes[At], Precision), Width);
-        Inc(Used);
-        Inc(At);
-        Copied := At;
-      end;
+        begin
+          AppendBytes(Result, Bytes + Copied, Percent - Copied);
+          if Used <= High(Args) then
+            AppendPadded(Result, Field(Args[Used], Bytes[At], Precision), Width);
+          Inc(Used);
+          Inc(At);
+          Copied := At;
+        end;
     end;
   end;
   AppendBytes(Result, Bytes + Copied, Length(Pattern) - Copied);
