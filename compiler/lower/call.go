@@ -82,6 +82,9 @@ func (f *function) callValue(t *types.Proc, target value, args []value) value {
 	c := callee{code: target.scalar()}
 	if t.Kind == types.Plain {
 		c.info.Sig = f.convention(sig).plain
+		if f.bindsC {
+			f.hook(flushForC)
+		}
 		f.b.Store(ir.MemFull, f.b.ThreadBlock(), callTargetOffset, c.code, ir.AliasRuntime)
 		return f.invokeC(c, sig, args)
 	}

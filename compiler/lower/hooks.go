@@ -12,9 +12,7 @@ import (
 type hook uint8
 
 const (
-	noHook hook = iota
-
-	newArray
+	newArray hook = iota
 	dropArray
 	setArrayLength
 	copyArray

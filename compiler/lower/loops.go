@@ -87,40 +87,46 @@ func (f *function) HandleForStmt(n *ast.ForStmt) {
 	}
 	first := f.settled(n.First)
 	show(first)
-	last, isReachable := f.loopLimit(n)
+	top, again, ended, done := f.b.NewBlock(), f.b.NewBlock(), f.b.NewBlock(), f.b.NewBlock()
+	last := f.loopLimit(n, done)
 	step, within, before := int64(1), ast.OpLessEqual, ast.OpLess
 	if n.Down {
 		step, within, before = -1, ast.OpGreaterEqual, ast.OpGreater
 	}
-	top, again, ended, done := f.b.NewBlock(), f.b.NewBlock(), f.b.NewBlock(), f.b.NewBlock()
 	f.b.Set(hidden, first)
-	f.b.If(f.b.Binary(ir.And, f.compare(within, first, last, isUnsigned(t)), isReachable), top, done)
+	f.b.If(f.compare(within, first, last, isUnsigned(t)), top, done)
 	f.b.SetBlock(top)
 	i := f.b.Get(hidden)
 	f.pass(func() { f.setLoopVariable(n.Variable, func() value { return f.typed(t, i) }) }, n.Body, done)
 	f.at(n.Span())
+	if n.Variable.Declares {
+		ended = done
+	}
 	f.b.If(f.compare(before, i, last, isUnsigned(t)), again, ended)
 	f.b.SetBlock(again)
 	f.b.Set(hidden, f.b.Offset(i, step))
 	f.b.Jump(top)
 	f.b.SetBlock(ended)
-	show(f.wrapped(f.b.Offset(last, step), t))
-	f.fallInto(done)
+	if ended != done {
+		show(f.wrapped(f.b.Offset(last, step), t))
+		f.fallInto(done)
+	}
 }
 
-// loopLimit returns a loop's last value, brought within its counter's type, and whether the loop
-// can run at all.
-func (f *function) loopLimit(n *ast.ForStmt) (last, isReachable ir.Value) {
+// loopLimit returns a loop's last value, brought within its counter's type. It goes to done if
+// that cannot be, and so the loop does not run.
+func (f *function) loopLimit(n *ast.ForStmt, done ir.BlockID) ir.Value {
 	storage := types.Storage(n.Variable.Var.Type)
 	least, most := types.Bounds(storage)
 	low, high := f.bounds(n.Last)
-	last, isReachable = f.settled(n.Last), f.b.Int(1)
+	last := f.settled(n.Last)
 	switch {
 	case storage == types.UInt64 && !isUnsigned(n.Last.Type()) && low < 0:
-		isReachable = f.b.Binary(ir.Le, f.b.Int(0), last)
+		isNatural := f.b.Binary(ir.Le, f.b.Int(0), last)
 		if n.Down {
-			return f.b.Select(isReachable, last, f.b.Int(0)), f.b.Int(1)
+			return f.b.Select(isNatural, last, f.b.Int(0))
 		}
+		f.unless(isNatural, done)
 	case storage.Bytes == 8:
 	case n.Down && low < least:
 		last = f.b.Select(f.b.Binary(ir.Lt, last, f.b.Int(least)), f.b.Int(least), last)
@@ -128,7 +134,7 @@ func (f *function) loopLimit(n *ast.ForStmt) (last, isReachable ir.Value) {
 	case !n.Down && high > most && (storage.Bytes < 4 || high < maxLength/2 || high == math.MaxInt64):
 		last = f.b.Select(f.b.Binary(ir.Lt, f.b.Int(most), last), f.b.Int(most), last)
 	}
-	return last, isReachable
+	return last
 }
 
 func (f *function) VisitCurrentItem(*ast.CurrentItem) value { return f.item }

@@ -15,6 +15,7 @@ function atoi(Text: PChar): Int32; external 'c';
 function strlen(Text: PChar): UInt64; external 'c';
 function snprintf(Buffer: PChar; Size: UInt64; Pattern: PChar): Int32; varargs; external 'c';
 function Put(Handle: Int32; Text: PChar; Size: UInt64): Int64; external 'c' name 'write';
+function dlsym(Handle: Pointer; Name: PChar): Pointer; external 'dl';
 procedure qsort(Items: Pointer; Count, Size: UInt64; Compare: TComparison); external 'c';
 
 function Descending(var A, B: Int32): Int32;
@@ -34,6 +35,7 @@ var
   Items: array[0..3] of Int32 = (2, 9, 3, -4);
   Compare: TComparison;
   Parse: function(Text: PChar): Int32;
+  Found: function(Handle: Int32; Text: PChar; Size: UInt64): Int64;
   Empty: string;
 begin
   WriteLn(Divide(-17, 5).Quotient, ' ', Divide(-17, 5).Remainder, ' ', DivideLong(1 shl 40, 3).Quotient);
@@ -47,6 +49,9 @@ begin
   WriteLn(string(PChar(@Buffer)));
   Write('Blaise, ');
   Put(1, PChar('then C'#10), 7);
+  Pointer(Found) := dlsym(nil, PChar('write'));
+  Write('Blaise, ');
+  Found(1, PChar('then C'#10), 7);
   qsort(@Items, 4, 4, @Descending);
   WriteLn(Items[0], ' ', Items[1], ' ', Items[2], ' ', Items[3]);
   Compare := @Fails;
