@@ -225,7 +225,8 @@ end;
 function BytesEqual(A, B: Pointer; Count: Int): Boolean;
 begin
   if IsShort(A, Count) and CanRead16(B) then
-    Exit(((ShortWord(A, Count, 0) xor ShortWord(B, Count, 0)) or (ShortWord(A, Count, 8) xor ShortWord(B, Count, 8))) = 0);
+    Exit(((ShortWord(A, Count, 0) xor ShortWord(B, Count, 0)) or
+      (ShortWord(A, Count, 8) xor ShortWord(B, Count, 8))) = 0);
   Result := Mismatch(A, B, Count) >= Count;
 end;
 
@@ -259,10 +260,35 @@ begin
     Result := -1;
 end;
 
+// Rabin and Karp's search from From on, whose rolling hash takes the same time on repetitive text as on any other.
+[NoRaise] [NoInline] function FindByHash(Bytes: Pointer; From, Places: Int; Pattern: Pointer; PatternCount: Int): Int;
+var
+  Wanted, Rolling, Weight: UInt64;
+begin
+  Weight := 1;
+  for var I := 0 to PatternCount - 1 do
+  begin
+    Wanted := Wanted * MixA + UInt64(PByte(Pattern + I)^);
+    Rolling := Rolling * MixA + UInt64(PByte(Bytes + From + I)^);
+    Weight := Weight * MixA;
+  end;
+  Result := From;
+  while (Rolling <> Wanted) or not BytesEqual(Bytes + Result, Pattern, PatternCount) do
+  begin
+    if Result + 1 = Places then
+      Exit(-1);
+    Rolling := Rolling * MixA + UInt64(PByte(Bytes + Result + PatternCount)^) - Weight * UInt64(PByte(Bytes + Result)^);
+    Inc(Result);
+  end;
+end;
+
 // Tries 16 places at a time, comparing in full only where the first and last bytes both match.
 function FindBytes(Bytes: Pointer; Count: Int; Pattern: Pointer; PatternCount: Int): Int;
+const
+  // How many bytes may be compared in vain for each one that is passed.
+  Patience = 32;
 var
-  At, Places, First, Last, Hits, Step: Int;
+  At, Places, First, Last, Hits, Step, Wasted: Int;
   Ends: Pointer;
 begin
   if PatternCount = 1 then
@@ -292,6 +318,9 @@ begin
         Exit(-1);
       if BytesEqual(Bytes + Result, Pattern, PatternCount) then
         Exit;
+      Inc(Wasted, PatternCount);
+      if Wasted > Patience * (At + PatternCount) then
+        Exit(FindByHash(Bytes, Result, Places, Pattern, PatternCount));
       Hits := Hits and (Hits - 1);
     end;
     Inc(At, Step);

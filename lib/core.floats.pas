@@ -266,8 +266,8 @@ var
   Exponent: string;
 begin
   Exponent := IntToStr(Abs(Number.Point - 1));
-  Result := Lay(X, Number, 1, Decimals) + Marks[Number.Point < 1] + StringOfChar(Zero, ExponentWidth - Length(Exponent)) +
-    Exponent;
+  Result := Lay(X, Number, 1, Decimals) + Marks[Number.Point < 1] +
+    StringOfChar(Zero, ExponentWidth - Length(Exponent)) + Exponent;
 end;
 
 [NoRaise] function IsFinite(X: Double): Boolean; inline;
@@ -474,7 +474,7 @@ const
   LeadingDigits = 18;
 var
   // First and Significant count from the first digit that is not zero.
-  First, Significant, Decimals, Size, Leading, Exponent: Int;
+  First, Significant, Decimals, Size, Leading, Exponent, Point: Int;
   HasPoint: Boolean;
 begin
   while True do
@@ -501,14 +501,13 @@ begin
   if Leading = 0 then
     Exit;
   Dec(Exponent, Decimals);
+  Point := Significant + Exponent;
   if Significant > LeadingDigits then
-    Value := Nearest(Text + First, Size - First, Significant + Exponent, Leading, Exponent + Significant - LeadingDigits)
+    Exponent := Point - LeadingDigits
   else
-  begin
     Value := QuickValue(Leading, Exponent);
-    if Value < 0 then
-      Value := Nearest(Text + First, Size - First, Significant + Exponent, Leading, Exponent);
-  end;
+  if Value <= 0 then
+    Value := Nearest(Text + First, Size - First, Point, Leading, Exponent);
 end;
 
 function ScanDouble(Text: PChar; var Value: Double): Int;

@@ -56,7 +56,8 @@ type
 
 [NoRaise] function TwoOverPiFrom(Bit: Int): UInt64;
 begin
-  Result := (TwoOverPiBits[Bit shr 6] shl (Bit and 63)) or ((TwoOverPiBits[Bit shr 6 + 1] shr 1) shr (63 - (Bit and 63)));
+  Result := (TwoOverPiBits[Bit shr 6] shl (Bit and 63)) or
+    ((TwoOverPiBits[Bit shr 6 + 1] shr 1) shr (63 - (Bit and 63)));
 end;
 
 // Payne and Hanek's method: multiplies X by just those 192 bits of 2/Pi that give neither whole turns nor dust.

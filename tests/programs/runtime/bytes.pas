@@ -87,6 +87,10 @@ begin
     if Pos(B, A) <> SlowPos(B, A) then
       Inc(Faults);
   end;
+  B := StringOfChar('a', 100000) + 'baaa';
+  A := StringOfChar('a', 3000000);
+  if (Pos(B, A) <> -1) or (Pos(B, A + B) <> Length(A)) then
+    Inc(Faults);
   Report('search');
   for var Trial := 1 to 20000 do
   begin
