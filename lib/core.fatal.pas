@@ -124,7 +124,7 @@ begin
   Result := nil;
 end;
 
-// The list of frames in the last entry of Lines that starts at or before Offset, or nil.
+// The list of frames that covers Offset, or nil. Code with none, such as a prologue, takes a neighbour's.
 [NoRaise] function FindFrames(Lines: Pointer; Offset: Int): Pointer;
 var
   Entry, Number: Int;
@@ -132,9 +132,10 @@ begin
   for Entry := 1 to ReadVarint(Lines) do
   begin
     Dec(Offset, ReadVarint(Lines));
-    if Offset < 0 then
+    if (Offset < 0) and (Result <> nil) then
       Exit;
-    Result := Lines;
+    if PByte(Lines)^ <> 0 then
+      Result := Lines;
     for Number := 1 to 2 * ReadVarint(Lines) do
       ReadVarint(Lines);
   end;
@@ -165,11 +166,13 @@ begin
   end;
 end;
 
-[NoRaise] procedure ReportPlace(Address: Pointer);
+// False if there is nothing to show.
+[NoRaise] function ReportPlace(Address: Pointer): Boolean;
 begin
   var Places := PlacesAt(Address);
   while NextPlace(Places) do
   begin
+    Result := True;
     Report('  at ');
     ReportPChar(Places.Name);
     if Places.FileName[0] <> 0 then
@@ -267,18 +270,37 @@ begin
   Leave(FatalStatus);
 end;
 
+// An overflow may strike in the runtime or in C, and then the nearest return address shows who was recursing.
+[NoRaise] procedure ReportNearestCaller(Fault, StackPointer: Int);
+const
+  Page = 4096;
+  Searched = 32768;
+var
+  Slot: Int;
+begin
+  Slot := (Fault + Page) and -Page;
+  if Slot < StackPointer then
+    Slot := StackPointer;
+  for var I := 0 to Searched div 8 - 1 do
+    if ReportPlace(PPointer(Pointer(Slot) + 8 * I)^ - 1) then
+      Exit;
+end;
+
 // Runs on the signal stack, and may have interrupted C code, so it leaves the thread block alone.
 [NoRaise] [NoReturn] procedure HandleFault(Signal: Int32; Info, Context: Pointer);
 var
-  Address: Int;
+  Address, StackPointer: Int;
+  IsOverflow: Boolean;
 begin
   BeginDying();
   Address := PInt(Info + FaultAddressOffset)^;
+  StackPointer := PInt(Context + StackPointerOffset)^;
+  IsOverflow := Abs(Address - StackPointer) < StackReach;
   if Signal = SignalIllegal then
     Report('Fatal error: Illegal instruction')
   else if Signal = SignalArithmetic then
     Report('Fatal error: Arithmetic fault')
-  else if Abs(Address - PInt(Context + StackPointerOffset)^) < StackReach then
+  else if IsOverflow then
     Report('Fatal error: EStackOverflow: Stack overflow')
   else
   begin
@@ -286,14 +308,16 @@ begin
     ReportNumber(Address);
   end;
   Report(LineEnding);
-  ReportPlace(PPointer(Context + ProgramCounterOffset)^);
+  if not ReportPlace(PPointer(Context + ProgramCounterOffset)^) and IsOverflow then
+    ReportNearestCaller(Address, StackPointer);
   Leave(FatalStatus);
 end;
 
 procedure CatchFaults;
 const
-  // SA_SIGINFO, SA_ONSTACK, and SA_RESTORER, which x86-64 demands even of a handler that never returns.
-  Flags = $0C000004;
+  // SA_SIGINFO, SA_ONSTACK, SA_NODEFER in case reporting faults too, and SA_RESTORER, which x86-64
+  // demands even of a handler that never returns.
+  Flags = $4C000004;
   Signals: array of Integer = (SignalIllegal, SignalBus, SignalArithmetic, SignalSegv);
 var
   Action: TSignalAction;
