@@ -256,16 +256,27 @@ begin
     ((Length(B) = 0) or (Pointer(A) = Pointer(B)) or BytesEqual(Pointer(A), Pointer(B), Length(B)));
 end;
 
+// Strings are aligned, so the word that holds a last byte can be read whole.
 function CompareStrings(const A, B: string): Int;
 var
-  Common: Int;
+  Common, At, Difference: Int;
 begin
   Common := Length(A);
   if Common > Length(B) then
     Common := Length(B);
-  Result := CompareBytes(Pointer(A), Pointer(B), Common);
-  if Result = 0 then
-    Result := Length(A) - Length(B);
+  Result := Length(A) - Length(B);
+  while At < Common do
+  begin
+    Difference := PInt(Pointer(A) + At)^ xor PInt(Pointer(B) + At)^;
+    if Difference <> 0 then
+    begin
+      Inc(At, TrailingZeros(UInt64(Difference)) shr 3);
+      if At < Common then
+        Result := A[At] - B[At];
+      Exit;
+    end;
+    Inc(At, 8);
+  end;
 end;
 
 function Unshare(var S: string): Pointer;
