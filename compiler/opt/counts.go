@@ -349,6 +349,9 @@ func (o *optimiser) payBefore(v ir.Value, following []ir.Value) {
 		if isDue && !releases && o.op(v) == ir.Store && o.isReleasedSoon(d.value, following) {
 			isDue, d.stored = false, true
 		}
+		if isDue && o.op(v) == ir.Release && !d.stored && o.isReleasedNext(d.value, following) {
+			isDue = false
+		}
 		if isDue {
 			w.gain, w.growth = w.gain-o.frequency(o.block), w.growth+1
 			o.pay(d)
@@ -367,6 +370,18 @@ func (o *optimiser) isReleasedSoon(x ir.Value, following []ir.Value) bool {
 			return false
 		} else if op == ir.Release && o.arg(v, 0) == x {
 			return o.Insts[v].Flags&ir.Volatile == 0 && o.debtsOf(x) == 1
+		}
+	}
+	return false
+}
+
+// isReleasedNext reports whether only Releases come before that of x, which then needs no protection.
+func (o *optimiser) isReleasedNext(x ir.Value, following []ir.Value) bool {
+	for _, v := range following[:min(mostDebts, len(following))] {
+		if o.op(v) != ir.Release || o.Insts[v].Flags&ir.Volatile != 0 {
+			break
+		} else if o.arg(v, 0) == x {
+			return o.debtsOf(x) == 1
 		}
 	}
 	return false

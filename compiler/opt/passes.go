@@ -20,6 +20,7 @@ var (
 	raises   = pass{name: "raises", run: (*optimiser).pruneRaises}
 	scalars  = pass{name: "scalars", run: (*optimiser).replaceScalars}
 	simplify = pass{"simplify", (*optimiser).simplify, []pass{dead, tidy}}
+	thread   = pass{"thread", (*optimiser).threadJumps, []pass{simplify}}
 	prepare  = pass{name: "prepare loops", run: (*optimiser).prepareLoops}
 	hoist    = pass{name: "hoist", run: (*optimiser).hoistInvariants}
 	promote  = pass{name: "promote", run: (*optimiser).promoteMemory}
@@ -33,9 +34,9 @@ var (
 		simplify,
 		{"inline exposed calls", (*optimiser).inlineExposedCalls, []pass{scalars, simplify}},
 		{"late scalars", (*optimiser).replaceScalars, []pass{simplify}},
-		{"thread", (*optimiser).threadJumps, []pass{simplify}},
+		thread,
 		{"summarise", (*optimiser).summarise, []pass{{"raises", (*optimiser).pruneRaises, []pass{dead, tidy}}}},
-		{"counts", (*optimiser).cancelCounts, []pass{dead, {name: "summarise again", run: (*optimiser).summarise}}},
+		{"counts", (*optimiser).cancelCounts, []pass{dead, tidy, thread, {name: "summarise again", run: (*optimiser).summarise}}},
 		{"recursion", func(o *optimiser) bool { return o.isRecursive }, []pass{
 			{name: "tail recursion", run: (*optimiser).removeTailRecursion},
 			{name: "inline recursion", run: (*optimiser).inlineRecursion},
