@@ -7,15 +7,15 @@ interface
 [NoRaise] procedure MoveBytes(Source, Target: Pointer; Count: Int);
 // FillByte.
 [NoRaise] procedure FillBytes(Target: Pointer; Count, Value: Int);
-[NoRaise] function BytesEqual(A, B: Pointer; Count: Int): Boolean;
+[NoRaise] [Allocates] function BytesEqual(A, B: Pointer; Count: Int): Boolean;
 // The difference of the first unequal bytes, or 0.
-[NoRaise] function CompareBytes(A, B: Pointer; Count: Int): Int;
+[NoRaise] [Allocates] function CompareBytes(A, B: Pointer; Count: Int): Int;
 // The offset of the first Value, or -1.
-[NoRaise] function FindByte(Bytes: Pointer; Count, Value: Int): Int;
+[NoRaise] [Allocates] function FindByte(Bytes: Pointer; Count, Value: Int): Int;
 // The offset of the first occurrence of Pattern, or -1.
-[NoRaise] function FindBytes(Bytes: Pointer; Count: Int; Pattern: Pointer; PatternCount: Int): Int;
+[NoRaise] [Allocates] function FindBytes(Bytes: Pointer; Count: Int; Pattern: Pointer; PatternCount: Int): Int;
 // The length of a C string; 0 for nil.
-[NoRaise] function CLength(Text: PChar): Int;
+[NoRaise] [Allocates] function CLength(Text: PChar): Int;
 
 // Short text has unpredictable lengths, so it is quicker to read 16 bytes and mask them than to branch.
 // This says whether Count is 1 to 16, and those 16 bytes all lie in one page.
@@ -24,7 +24,7 @@ interface
 [NoRaise] function ShortWord(Bytes: Pointer; Count, Offset: Int): Int; inline;
 
 // All 64 bits of a hash are well mixed.
-[NoRaise] function HashBytes(Bytes: Pointer; Count: Int): UInt64;
+[NoRaise] [Allocates] function HashBytes(Bytes: Pointer; Count: Int): UInt64;
 [NoRaise] function HashString(const S: string): UInt64; inline;
 [NoRaise] function HashInt(Value: UInt64): UInt64; inline;
 

@@ -54,7 +54,7 @@ function NewBlock(Size, Kind: Int): Pointer; inline;
 
 // Strings and arrays have a 16-byte header, whose length the caller sets.
 function NewSequence(Bytes, Kind: Int): Pointer; inline;
-function NewZeroedSequence(Bytes, Kind: Int): Pointer;
+[Allocates] function NewZeroedSequence(Bytes, Kind: Int): Pointer;
 [NoRaise] procedure FreeSequence(Memory: Pointer); inline;
 // Whether the contents can grow to Bytes where they are. It may say no for a block of over 4 GiB.
 [NoRaise] function HasRoom(Memory: Pointer; Bytes: Int): Boolean; inline;
@@ -220,7 +220,7 @@ begin
 end;
 
 // A list of free blocks, for a thread that has none of this size.
-[NoInline] [Cold] function Refill(Size: Int): Pointer;
+[NoInline] [Cold] [Allocates] function Refill(Size: Int): Pointer;
 var
   Page: PPage;
   Block, Last: Pointer;

@@ -41,7 +41,7 @@ type
 // An object with count 1 and its class set. Size is the table's; the caller zeroes bytes 8 to Size.
 [Allocates] function NewObject(Table: Pointer; Size: Int): Pointer; inline;
 // An object with count 1 and zeroed fields.
-function NewInstance(Table: Pointer): Pointer;
+[Allocates] function NewInstance(Table: Pointer): Pointer;
 // The drop routine of objects, interfaces and closure environments.
 [NoRaise] [NoInline] procedure DropObject(Obj: Pointer);
 // The body of the drop routine of an array with counted elements.
@@ -51,7 +51,7 @@ function NewInstance(Table: Pointer): Pointer;
 [NoRaise] function IsInstance(Obj, Table: Pointer): Boolean; inline;
 [NoRaise] function ClassInherits(Table, Ancestor: Pointer): Boolean; inline;
 // The object's method table for an interface; nil if it has none or is nil.
-[NoRaise] function FindInterface(Obj, Identity: Pointer): Pointer;
+[NoRaise] [Allocates] function FindInterface(Obj, Identity: Pointer): Pointer;
 [NoRaise] function NameOfClass(Table: Pointer): string;
 [NoRaise] function AncestorAt(Table: Pointer; Depth: Int): PClassTable; inline;
 

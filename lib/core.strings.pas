@@ -9,7 +9,7 @@ interface
 // string(P).
 [Allocates] function StringFromPChar(Text: PChar): string;
 // Chr, which never allocates.
-[NoRaise] function StringFromByte(Value: Int): string;
+[NoRaise] [Allocates] function StringFromByte(Value: Int): string;
 [NoRaise] [NoInline] procedure DropString(S: Pointer);
 
 [Allocates] function Concat2(const A, B: string): string;
@@ -25,7 +25,7 @@ procedure AppendBytes(var S: string; Bytes: Pointer; Count: Int);
 
 [NoRaise] function StringsEqual(const A, B: string): Boolean; inline;
 // Negative, zero or positive.
-[NoRaise] function CompareStrings(const A, B: string): Int;
+[NoRaise] [Allocates] function CompareStrings(const A, B: string): Int;
 
 // Precedes S[I] := X, and gives the address of S's bytes. S is not nil.
 function Unshare(var S: string): Pointer; inline;

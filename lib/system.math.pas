@@ -11,20 +11,20 @@ var
 [NoRaise] function IsNaN(X: Double): Boolean; inline;
 [NoRaise] function IsInfinite(X: Double): Boolean; inline;
 // X without its whole part.
-[NoRaise] function Frac(X: Double): Double;
+[NoRaise] [Allocates] function Frac(X: Double): Double;
 
-[NoRaise] function Exp(X: Double): Double;
-[NoRaise] function Ln(X: Double): Double;
-[NoRaise] function Log2(X: Double): Double;
-[NoRaise] function Log10(X: Double): Double;
-[NoRaise] function Power(X, Y: Double): Double;
+[NoRaise] [Allocates] function Exp(X: Double): Double;
+[NoRaise] [Allocates] function Ln(X: Double): Double;
+[NoRaise] [Allocates] function Log2(X: Double): Double;
+[NoRaise] [Allocates] function Log10(X: Double): Double;
+[NoRaise] [Allocates] function Power(X, Y: Double): Double;
 
-[NoRaise] function Sinh(X: Double): Double; overload;
-[NoRaise] function Sinh(X: Single): Single; overload;
-[NoRaise] function Cosh(X: Double): Double; overload;
-[NoRaise] function Cosh(X: Single): Single; overload;
-[NoRaise] function Tanh(X: Double): Double; overload;
-[NoRaise] function Tanh(X: Single): Single; overload;
+[NoRaise] [Allocates] function Sinh(X: Double): Double; overload;
+[NoRaise] [Allocates] function Sinh(X: Single): Single; overload;
+[NoRaise] [Allocates] function Cosh(X: Double): Double; overload;
+[NoRaise] [Allocates] function Cosh(X: Single): Single; overload;
+[NoRaise] [Allocates] function Tanh(X: Double): Double; overload;
+[NoRaise] [Allocates] function Tanh(X: Single): Single; overload;
 
 // From 0 up to, but not including, 1 or Limit. Not for secrets.
 [NoRaise] function Random: Double; overload;

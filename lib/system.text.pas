@@ -6,13 +6,13 @@ interface
 // Where Sub first occurs in S, or -1.
 [NoRaise] function Pos(const Sub, S: string): Int; inline;
 // The same, from Start on.
-[NoRaise] function PosEx(const Sub, S: string; Start: Int): Int;
+[NoRaise] [Allocates] function PosEx(const Sub, S: string; Start: Int): Int;
 // The byte at Index, or 0 if that is out of range.
 [NoRaise] function OrdAt(const S: string; Index: Int): Integer; inline;
 
 // One byte, in upper case.
-[NoRaise] function UpCase(Code: Int): string; overload;
-[NoRaise] function UpCase(const S: string): string; overload;
+[NoRaise] [Allocates] function UpCase(Code: Int): string; overload;
+[NoRaise] [Allocates] function UpCase(const S: string): string; overload;
 [Allocates] function UpperCase(const S: string): string;
 [Allocates] function LowerCase(const S: string): string;
 // S without spaces and control bytes at its ends.
@@ -22,10 +22,10 @@ interface
 [Allocates] function StringOfChar(const S: string; Count: Int): string; overload;
 
 // The difference of the first unequal bytes, or else of the lengths.
-[NoRaise] function CompareStr(const A, B: string): Integer;
+[NoRaise] [Allocates] function CompareStr(const A, B: string): Integer;
 // The same, in lower case.
-[NoRaise] function CompareText(const A, B: string): Integer;
-[NoRaise] function SameText(const A, B: string): Boolean;
+[NoRaise] [Allocates] function CompareText(const A, B: string): Integer;
+[NoRaise] [Allocates] function SameText(const A, B: string): Boolean;
 
 [Allocates] function IntToStr(Value: Int64): string; overload;
 [Allocates] function IntToStr(Value: UInt64): string; overload;
@@ -35,18 +35,18 @@ interface
 [Allocates] function IntToHex(Value: Int64; Digits: Int = 1): string; overload;
 [Allocates] function IntToHex(Value: UInt64; Digits: Int = 1): string; overload;
 // These read a decimal or $ hexadecimal number as far as they can. Those of SysUtils raise instead.
-[NoRaise] function StrToInt(const S: string): Integer;
-[NoRaise] function StrToInt64(const S: string): Int64;
+[NoRaise] [Allocates] function StrToInt(const S: string): Integer;
+[NoRaise] [Allocates] function StrToInt64(const S: string): Int64;
 
 // The text that Write gives.
-function DoubleToStr(X: Double): string;
-function FloatToStr(X: Double): string;
-function SingleToStr(X: Single): string;
+[Allocates] function DoubleToStr(X: Double): string;
+[Allocates] function FloatToStr(X: Double): string;
+[Allocates] function SingleToStr(X: Single): string;
 // The number that S starts with, or 0.
-[NoRaise] function StrToDouble(const S: string): Double;
+[NoRaise] [Allocates] function StrToDouble(const S: string): Double;
 
 // Fills each %[-][width][.precision] and d, u, x, s, f, e or g with the next argument. %% is a percent sign.
-function Format(const Pattern: string; const Args: array of const): string;
+[Allocates] function Format(const Pattern: string; const Args: array of const): string;
 
 implementation
 

@@ -3,21 +3,21 @@ unit System.Trig;
 
 interface
 
-[NoRaise] function Sin(X: Double): Double; overload;
-[NoRaise] function Sin(X: Single): Single; overload;
-[NoRaise] function Cos(X: Double): Double; overload;
-[NoRaise] function Cos(X: Single): Single; overload;
-[NoRaise] function Tan(X: Double): Double; overload;
-[NoRaise] function Tan(X: Single): Single; overload;
-[NoRaise] function ArcSin(X: Double): Double; overload;
-[NoRaise] function ArcSin(X: Single): Single; overload;
-[NoRaise] function ArcCos(X: Double): Double; overload;
-[NoRaise] function ArcCos(X: Single): Single; overload;
-[NoRaise] function ArcTan(X: Double): Double; overload;
-[NoRaise] function ArcTan(X: Single): Single; overload;
+[NoRaise] [Allocates] function Sin(X: Double): Double; overload;
+[NoRaise] [Allocates] function Sin(X: Single): Single; overload;
+[NoRaise] [Allocates] function Cos(X: Double): Double; overload;
+[NoRaise] [Allocates] function Cos(X: Single): Single; overload;
+[NoRaise] [Allocates] function Tan(X: Double): Double; overload;
+[NoRaise] [Allocates] function Tan(X: Single): Single; overload;
+[NoRaise] [Allocates] function ArcSin(X: Double): Double; overload;
+[NoRaise] [Allocates] function ArcSin(X: Single): Single; overload;
+[NoRaise] [Allocates] function ArcCos(X: Double): Double; overload;
+[NoRaise] [Allocates] function ArcCos(X: Single): Single; overload;
+[NoRaise] [Allocates] function ArcTan(X: Double): Double; overload;
+[NoRaise] [Allocates] function ArcTan(X: Single): Single; overload;
 // The angle of the point (X, Y), from -Pi to Pi.
-[NoRaise] function ArcTan2(Y, X: Double): Double; overload;
-[NoRaise] function ArcTan2(Y, X: Single): Single; overload;
+[NoRaise] [Allocates] function ArcTan2(Y, X: Double): Double; overload;
+[NoRaise] [Allocates] function ArcTan2(Y, X: Single): Single; overload;
 
 implementation
 
