@@ -234,7 +234,7 @@ func (f *function) VisitRoutineValue(n *ast.RoutineValue) value {
 	r, v := f.routine(n.Routine), value{shape: f.shapes.of(n.Type()), nonNil: true}
 	switch {
 	case r.Kind == types.AnonymousMethod:
-		f.noteBound(r.Sig, r.sym)
+		f.noteTarget(r.Sig, r.sym)
 		return f.closureOf(r)
 	case n.Receiver != nil:
 		receiver := f.value(n.Receiver)
@@ -257,7 +257,7 @@ func (f *function) methodCode(r *routine, n *ast.RoutineValue, receiver value) i
 			return c.code
 		}
 	}
-	f.noteBound(r.Sig, r.sym)
+	f.noteTarget(r.Sig, r.sym)
 	return f.b.Addr(r.sym)
 }
 
@@ -268,7 +268,7 @@ func (l *lowerer) adapterOf(r *routine) ir.SymID {
 			f.param()
 			f.give(f.callRoutine(r, f.receiveAll(r.Sig)))
 		})
-		l.noteBound(r.Sig, r.adapter)
+		l.noteTarget(r.Sig, r.adapter)
 	}
 	return r.adapter
 }

@@ -124,25 +124,36 @@ func (l *lowerer) knownHierarchy() *hierarchy {
 	return h
 }
 
-func signatureKey(sig *types.Signature) string { return sig.ParamsKey() + types.Key(sig.Result) }
+// targetKey picks out the procedural values that one call could be given.
+type targetKey struct {
+	signature string
+	isPlain   bool
+}
 
-// noteBound records code that a closure or method value of a signature may hold.
-func (l *lowerer) noteBound(sig *types.Signature, code ir.SymID) {
-	if key := signatureKey(sig); len(l.bound[key]) <= maxLikely && !slices.Contains(l.bound[key], code) {
-		l.bound[key] = append(l.bound[key], code)
+func keyOf(sig *types.Signature, isPlain bool) targetKey {
+	return targetKey{sig.ParamsKey() + types.Key(sig.Result), isPlain}
+}
+
+// noteTarget records code that a procedural value may hold.
+func (l *lowerer) noteTarget(sig *types.Signature, code ir.SymID) {
+	key := keyOf(sig, l.module.Symbols[code].Sig.C)
+	if len(l.targets[key]) <= maxLikely && !slices.Contains(l.targets[key], code) {
+		l.targets[key] = append(l.targets[key], code)
 	}
 }
 
-// guessBoundCalls gives each call through a closure or method value its likely targets, if the
-// module makes only a few of that signature. A generic routine that is handed a lambda then inlines it.
-func (l *lowerer) guessBoundCalls() {
-	if !l.Inline || len(l.bound) == 0 {
+// guessTargets gives each call through a procedural value its likely targets, if the module makes
+// only a few of that signature. A generic routine that is handed a lambda then inlines it.
+func (l *lowerer) guessTargets() {
+	if !l.Inline || len(l.targets) == 0 {
 		return
 	}
 	likely := map[*ir.Signature][]ir.SymID{}
 	for sig, c := range l.conventions {
-		if codes := l.bound[signatureKey(sig)]; len(codes) <= maxLikely {
-			likely[c.bound] = codes
+		for _, called := range [...]*ir.Signature{c.plain, c.bound} {
+			if codes := l.targets[keyOf(sig, called.C)]; len(codes) <= maxLikely {
+				likely[called] = codes
+			}
 		}
 	}
 	for _, sym := range l.module.Symbols {

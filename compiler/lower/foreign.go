@@ -194,6 +194,7 @@ func (l *lowerer) entry(r *routine) ir.SymID {
 		r.entry, isNew = l.define(r.LinkName+"$entry", types.Shared, sym)
 	}
 	if isNew {
+		l.noteTarget(r.Sig, r.entry)
 		l.queue = append(l.queue, job{r.entry, func(f *function) { f.lowerEntry(r) }})
 	}
 	return r.entry

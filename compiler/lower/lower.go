@@ -53,8 +53,8 @@ type lowerer struct {
 	literals      map[string]ir.SymID
 	tables        map[types.Constant]ir.SymID
 	classes       map[*types.Class]*class
-	// bound lists, by signature, the code that closures and method values are made from.
-	bound       map[string][]ir.SymID
+	// targets lists the code that procedural values are made from.
+	targets     map[targetKey][]ir.SymID
 	hierarchy   hierarchy
 	anchorHomes map[string]ir.Anchor
 	debugTypes  map[types.Type]ir.DebugTypeID
@@ -73,7 +73,7 @@ func Module(u *sema.Unit, opts Options, diags *diag.List) *ir.Module {
 		routines: map[*types.Routine]*routine{}, conventions: map[*types.Signature]*procConvention{},
 		globals: map[*types.Var]ir.SymID{}, boxed: map[*types.Var]boxField{},
 		literals: map[string]ir.SymID{}, tables: map[types.Constant]ir.SymID{},
-		classes: map[*types.Class]*class{}, bound: map[string][]ir.SymID{}, debugTypes: map[types.Type]ir.DebugTypeID{},
+		classes: map[*types.Class]*class{}, targets: map[targetKey][]ir.SymID{}, debugTypes: map[types.Type]ir.DebugTypeID{},
 	}
 	if opts.Debug {
 		l.addDebugType(ir.DebugType{})
@@ -86,7 +86,7 @@ func Module(u *sema.Unit, opts Options, diags *diag.List) *ir.Module {
 	f.drain()
 	l.defineInitAndFinal()
 	f.drain()
-	l.guessBoundCalls()
+	l.guessTargets()
 	l.addUnusedAnchors()
 	l.module.NoteFrame = l.declareRoutine(l.runtimeRoutine(noteFrame)).sym
 	return l.module

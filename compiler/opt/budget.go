@@ -113,12 +113,16 @@ func (o *optimiser) snapshot(limit int) *inlineBody {
 
 // bodyFor returns the body of a routine if it could stand in for the call.
 func (o *optimiser) bodyFor(call ir.Value, id ir.SymID) *inlineBody {
+	used := o.Calls[o.Insts[call].Aux].Sig
+	if alias := o.module.Symbols[id].StaticAlias; alias != 0 {
+		id, used = alias, o.module.Symbols[alias].Sig // compiled code needs no C entry
+	}
 	r := o.known(id)
 	if r == nil || r.body == nil || r.summary.traits&ir.NoReturn != 0 || !o.isTested(call) && r.summary.traits&ir.NoRaise == 0 {
 		return nil
 	}
 	sameType := func(a, b ir.Slotted) bool { return a.Type == b.Type && a.Mem == b.Mem }
-	used, declared := o.Calls[o.Insts[call].Aux].Sig, o.module.Symbols[id].Sig
+	declared := o.module.Symbols[id].Sig
 	if used != declared && (used.C || !slices.EqualFunc(used.Params, declared.Params, sameType) ||
 		!slices.EqualFunc(used.Results, declared.Results, sameType)) {
 		return nil

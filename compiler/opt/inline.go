@@ -67,7 +67,7 @@ func (o *optimiser) planCall(call ir.Value) {
 		}
 	}
 	for _, id := range likely {
-		add(o.routines[id].body, id)
+		add(o.bodyFor(call, id), id)
 	}
 }
 
