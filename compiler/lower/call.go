@@ -167,14 +167,27 @@ func (f *function) pushArguments(sig *types.Signature, args []ast.Value, risk li
 		switch {
 		case passesAddress(p.Mode, p.Type):
 			f.pushOperand(f.lend(arg, risk))
-		case p.Mode == types.ByConst && f.shapes.of(arg.Type()).inMemory:
+		case sharesVariable(p.Mode, f.shapes.of(arg.Type())):
 			source := f.place(arg, reading)
 			f.keepAlive(source, risk)
-			f.pushOperand(f.load(source))
+			risk := never
+			if _, isRecord := arg.Type().(*types.Record); isRecord && source.readOnly && source.shape.size <= maxSnapshot {
+				risk = lasting // the callee may run a method that writes to it
+			}
+			f.pushOperand(f.hold(f.load(source), risk))
 		default:
 			f.pushOperand(f.held(arg, risk))
 		}
 	}
+}
+
+// maxSnapshot is the size of the largest const argument that is copied to keep what it counts alive.
+const maxSnapshot = 512
+
+// sharesVariable reports whether a const parameter is the caller's own variable, so that it changes
+// if the callee writes to that.
+func sharesVariable(mode types.Mode, s *shape) bool {
+	return mode == types.ByConst && s.inMemory && (!s.isManaged() || s.size > maxSnapshot)
 }
 
 // lend returns the address of a var argument, or of the receiver of a record's method.

@@ -65,7 +65,9 @@ func isFixed(v *types.Var) bool {
 		return true
 	}
 	isParam := v.Kind == types.ParamVar || v.Kind == types.SelfVar
-	return isParam && v.Mode != types.ByVar && !v.Escapes && (!v.Written || v.Mode == types.ByConst)
+	// A record's method may change even a const parameter.
+	_, isRecord := v.Type.(*types.Record)
+	return isParam && v.Mode != types.ByVar && !v.Escapes && !v.Written && (!isRecord || !v.ByReference)
 }
 
 // allocate finds a variable a place. It is zero at first, unless it has a slot of its own.
@@ -107,10 +109,10 @@ func (f *function) referencePlace(v *types.Var, address ir.Value) place {
 	return p
 }
 
-// fixedPlace is a fixed variable. A large const parameter is the caller's own variable, which may change.
+// fixedPlace is a fixed variable.
 func (f *function) fixedPlace(v *types.Var, given value) place {
 	p := f.placeOf(given)
-	if p.kind == inMemory && v.Mode == types.ByConst {
+	if sharesVariable(v.Mode, p.shape) {
 		p.life = shared
 	}
 	return p
@@ -120,7 +122,7 @@ func (f *function) declareParam(v *types.Var, given value) {
 	switch {
 	case isReference(v):
 		f.bind(v, f.referencePlace(v, given.scalar()))
-	case isFixed(v) || v.Mode == types.ByConst && given.shape.inMemory && !v.Captured:
+	case isFixed(v) || sharesVariable(v.Mode, given.shape) && !v.Captured:
 		f.bind(v, f.fixedPlace(v, given))
 	default:
 		p := f.allocate(v)

@@ -29,6 +29,7 @@ procedure Grow(var N: Int); begin SetLength(Numbers, 100000); Numbers := nil; N 
 procedure Sum(const A: array of Int); begin Numbers := nil; WriteLn(A[0] + A[1]) end;
 procedure ShowBig(const B: TBig); begin Bigs := nil; WriteLn(B.Text) end;
 procedure ShowCopy(B: TBig); begin Big.Text := 'changed'; Big.A := 2; WriteLn(B.Text, B.A) end;
+procedure ShowConst(const B: TBig); begin Big.Text := 'again'; WriteLn(B.Text) end;
 procedure Both(const A: string; var B: string); begin B := 'other' + IntToStr(2); WriteLn(A) end;
 function Replace(): string; begin Text := 'replaced' + IntToStr(3); Result := '!' end;
 
@@ -60,6 +61,8 @@ begin
   ShowBig(Bigs[0]);
   Big.Text := 'first' + IntToStr(6);
   ShowCopy(Big);
+  Big.Text := 'second' + IntToStr(8);
+  ShowConst(Big);
   Local();
   WriteLn(Text + Replace());
   Text := 'kept' + IntToStr(7);

@@ -13,6 +13,10 @@ type
     Text: string;
     function Bump(): string; begin Text := Text + '!'; Result := Text end;
   end;
+  TMarks = record
+    Marks: array[0..1] of Int;
+    function Bump(): Int; begin Inc(Marks[1]); Result := Marks[1] end;
+  end;
   THolder = class Item: TObject; Bits: Double end;
   THuge = record Names: array[0..1999999] of string end;
   TClick = procedure(N: Int) of object;
@@ -23,6 +27,7 @@ type
 
 const
   Counter: TCounter = (Text: 'c'; Marks: (1, 2));
+  Marks: TMarks = (Marks: (1, 2));
   Labelled: TLabel = (Text: 'l');
 
 var Huge, Other: THuge;
@@ -30,6 +35,8 @@ var Huge, Other: THuge;
 [NoInline] procedure Forget(var P: Pointer); begin P := nil end;
 function Pass(E: TEmpty; N: Int): TEmpty; begin Result := E; Write(N, ' ') end;
 function BumpConst(const L: TLabel): string; begin Result := L.Bump() + L.Text end;
+function BumpLarge(const C: TCounter): string; begin Result := C.Bump() end;
+function Marked(const M: TMarks): Int; begin Result := M.Bump() end;
 function NewHolder(var Old: THolder): THolder; begin Old := nil; Result := THolder.Create() end;
 
 procedure Casts();
@@ -73,6 +80,7 @@ begin
   Casts();
   Lists();
   WriteLn(Counter.Bump(), Counter.Bump(), Labelled.Bump(), BumpConst(Labelled));
+  WriteLn(BumpLarge(Counter), ' ', Marked(Marks));
   Huge.Names[1999999] := IntToStr(12);
   Other.Names[0] := IntToStr(34);
   Other := Huge;
