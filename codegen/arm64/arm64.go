@@ -91,6 +91,9 @@ const (
 	doReturnAddress // to D
 )
 
+// inLoop is the Form of a doRetain or doRelease whose speed matters more than its size.
+const inLoop = 1
+
 // The roles of operands. One that is absent is zr.
 const (
 	roleD = iota

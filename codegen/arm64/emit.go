@@ -17,7 +17,9 @@ type emitter struct {
 	depth  int32
 	framed bool
 	// linkAt is where debuggers were last told that the return address is, or 0 for its register.
-	linkAt  int32
+	linkAt int32
+	// test is the instruction that set the flags for the last choice.
+	test    instruction
 	counts  []count
 	helpers []helper
 	pool    native.Pool
@@ -56,7 +58,7 @@ func (e *emitter) Emit(inst *mach.Inst) {
 		e.emitAccess(inst, in)
 	case doChoose:
 		in.d = zr
-		e.put(in)
+		e.setFlags(in)
 		e.emitChoice(instruction{op: opcode(inst.Sym), size: uint8(inst.Disp), d: o[roleD], n: o[roleTrue], m: o[roleFalse], mod: inst.Cond})
 	case doCall:
 		e.call(ir.SymID(inst.Sym))
@@ -73,10 +75,20 @@ func (e *emitter) call(sym ir.SymID) {
 	}
 }
 
+// setFlags writes a test, unless only a choice that left its operands alone has come since the same one.
+func (e *emitter) setFlags(test instruction) {
+	if shape := opcodes[e.last.op].shape; !e.canMerge || shape != shapeChoose && shape != shapeFloatChoose ||
+		e.test != test || e.last.d == test.n || e.last.d == test.m {
+		e.put(test)
+	}
+	e.test = test
+}
+
 // emitChoice branches for a vector, which no instruction chooses by the flags.
 func (e *emitter) emitChoice(in instruction) {
 	if in.size <= 8 {
 		e.put(in)
+		e.last, e.canMerge = in, true
 		return
 	}
 	if in.d == in.m {
@@ -134,7 +146,7 @@ func (e *emitter) jumpOn(test instruction, cc condition) relative {
 	case test.op == opANDSi && cc <= ccNE && bits.OnesCount64(uint64(test.imm)) == 1:
 		r = jumpIfClear(test.n, bits.TrailingZeros64(uint64(test.imm)))
 	default:
-		e.put(test)
+		e.setFlags(test)
 		return jumpIf(cc)
 	}
 	if cc == ccNE || cc == ccLT {

@@ -16,6 +16,8 @@ type count struct {
 	block              mach.Reg
 	depth, linkAt      int32
 	atomic, free, done native.Label
+	// often keeps the atomic path out of a helper.
+	often bool
 }
 
 // helper is a piece of code after the routine that several counts call, with their operand in scratch.
@@ -37,7 +39,7 @@ const (
 )
 
 func (e *emitter) emitCount(inst *mach.Inst, block mach.Reg) {
-	c := count{drop: ir.SymID(inst.Sym), site: inst.Site, live: inst.Regs, block: block, done: e.out.NewLabel()}
+	c := count{drop: ir.SymID(inst.Sym), site: inst.Site, live: inst.Regs, block: block, often: inst.Form == inLoop, done: e.out.NewLabel()}
 	if inst.Op == doColdRelease {
 		e.Move(mach.InReg(scratch), e.routine.Func.OperandsOf(inst)[0].Loc, ir.I64)
 		e.callHelper(helper{kind: coldRelease, count: c})
@@ -98,8 +100,11 @@ func (e *emitter) emitCountPaths() {
 	for i := range e.counts {
 		e.emitRarePaths(&e.counts[i])
 	}
-	for i := range e.helpers {
-		e.emitAtomicCount(&e.helpers[i])
+	for _, h := range e.helpers {
+		e.bind(h.start)
+		e.describe(0, 0)
+		e.emitAtomicCount(h.kind)
+		e.put(instruction{op: opRET})
 	}
 }
 
@@ -122,12 +127,19 @@ func (e *emitter) emitRarePaths(c *count) {
 	e.bind(c.atomic)
 	e.describe(c.depth, c.linkAt)
 	e.addConstant(scratch, c.block, ir.CountOffset)
+	kind := atomicRelease
 	if c.drop == 0 {
-		e.callHelper(helper{kind: atomicRetain})
+		kind = atomicRetain
+	}
+	if c.often {
+		e.emitAtomicCount(kind)
+	} else {
+		e.callHelper(helper{kind: kind})
+	}
+	if c.drop == 0 {
 		e.Jump(c.done)
 		return
 	}
-	e.callHelper(helper{kind: atomicRelease})
 	e.refer(jumpIfZero(scratch2, 4).negated(), c.done)
 	e.bind(c.free)
 	ints, vectors := e.saving(c.live&mach.IntRegs), areaOf(c.live&^mach.IntRegs, 16)
@@ -143,14 +155,12 @@ func (e *emitter) emitRarePaths(c *count) {
 
 // emitAtomicCount writes an atomic update. Taking a count needs no order. Giving one up releases this
 // thread's use of the block, and the thread that gives up the last acquires everyone's before it frees.
-func (e *emitter) emitAtomicCount(h *helper) {
-	releases := h.kind == atomicRelease
+func (e *emitter) emitAtomicCount(kind helperKind) {
+	releases := kind == atomicRelease
 	store := instruction{op: opSTXR, size: 4, m: linkReg, d: scratch2, n: scratch}
 	if releases {
 		store.op = opSTLXR
 	}
-	e.bind(h.start)
-	e.describe(0, 0)
 	link := e.saving(0)
 	e.push(link)
 	again := e.newLabelHere()
@@ -165,5 +175,4 @@ func (e *emitter) emitAtomicCount(h *helper) {
 		e.bind(others)
 	}
 	e.pop(link)
-	e.put(instruction{op: opRET})
 }

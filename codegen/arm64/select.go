@@ -145,6 +145,9 @@ func (s rules) selectCount(inst *ir.Inst) {
 	if inst.Flags&ir.NonNil != 0 {
 		count.Cond = uint8(always)
 	}
+	if s.InLoop() {
+		count.Form = inLoop
+	}
 	s.Add(roleN, block, mode)
 }
 
