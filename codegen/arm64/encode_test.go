@@ -241,7 +241,7 @@ func TestAssemblerAgrees(t *testing.T) {
 		fmt.Fprintln(&text, s.text)
 	}
 	backendtest.WriteFile(t, folder, "forms.s", []byte(text.String()))
-	backendtest.Tool(t, folder, backendtest.GNUTool(encoding.Arch, "as"), "-march=armv8-a", "-o", "forms.o", "forms.s")
+	backendtest.Tool(t, folder, encoding.Arch.Tool("as"), "-march=armv8-a", "-o", "forms.o", "forms.s")
 	file := backendtest.Must(elf.Open(filepath.Join(folder, "forms.o")))(t)
 	defer file.Close()
 	code := backendtest.Must(file.Section(".text").Data())(t)

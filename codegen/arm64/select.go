@@ -100,7 +100,7 @@ func (s rules) selectValue(v ir.Value, inst *ir.Inst) {
 	switch {
 	case inst.Op == ir.Load:
 		size := uint8(inst.Mem.Size(inst.Type))
-		s.load(dst, size, inst.Mem.IsSigned(), s.addressOf(a, int64(inst.Offset()), size))
+		s.load(dst, size, inst.Mem.IsSigned(), s.addressOfAccess(inst, size))
 	case inst.Op == ir.Select:
 		s.selectSelect(dst, inst)
 	case inst.Type.IsVector() || inst.Op == ir.Half:

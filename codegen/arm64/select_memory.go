@@ -8,6 +8,7 @@ import (
 // address is a memory operand before allocation: a base with an offset, or a register with an index.
 type address struct {
 	kind, mod, amount uint8
+	isVolatile        bool
 	base, index       mach.VReg
 	sym               int32
 	offset            int64
@@ -22,6 +23,9 @@ func isSmallOffset(n int64) bool { return n > -mach.MaxOffset && n < mach.MaxOff
 func (s rules) access(do mach.Op, c choice, a address) {
 	c.n, c.m, c.mod, c.amount, c.imm = a.base, a.index, a.mod, a.amount, a.offset
 	inst := s.start(do, c, 0)
+	if a.isVolatile {
+		inst.Disp = volatile
+	}
 	if inst.Cond, inst.Sym = a.kind, a.sym; a.kind == baseSlot {
 		inst.Effect = mach.UsesFrame
 	}
@@ -49,6 +53,12 @@ func (s rules) withoutOffset(v ir.Value, offset int64, size uint8) (ir.Value, in
 		v, offset = x, offset+n
 	}
 	return v, offset
+}
+
+func (s rules) addressOfAccess(inst *ir.Inst, size uint8) address {
+	a := s.addressOf(inst.Args[0], int64(inst.Offset()), size)
+	a.isVolatile = inst.Flags&ir.Volatile != 0
+	return a
 }
 
 // addressOf returns v + offset, for an access of a size.
@@ -149,7 +159,7 @@ func (s rules) selectStore(inst *ir.Inst) {
 	if !s.isZero(value) || size > 8 {
 		src = s.RegFor(value, size)
 	}
-	s.store(src, size, s.addressOf(inst.Args[0], int64(inst.Offset()), size))
+	s.store(src, size, s.addressOfAccess(inst, size))
 }
 
 // unrolledBytes is the most that straight code moves.

@@ -50,10 +50,7 @@ func Assembled(arch obj.Arch, target native.Target, syntax string) Backend {
 		WriteFile(t, folder, "program.s", text)
 		for command := range strings.SplitSeq(commands, "&&") {
 			words := strings.Fields(command)
-			if words[0] == "cc" {
-				words[0] = "gcc"
-			}
-			Tool(t, folder, GNUTool(arch, words[0]), words[1:]...)
+			Tool(t, folder, words[0], words[1:]...)
 		}
 		return Must(os.ReadFile(filepath.Join(folder, "program")))(t)
 	}}
@@ -94,14 +91,6 @@ func WriteFile(t *testing.T, folder, name string, data []byte) string {
 		t.Fatal(err)
 	}
 	return path
-}
-
-// GNUTool returns the name of a GNU tool for an architecture.
-func GNUTool(arch obj.Arch, name string) string {
-	if arch == obj.HostArch() {
-		return name
-	}
-	return arch.Triple() + "-" + name
 }
 
 // Run finishes and builds a module, runs it in a folder that has its C libraries, and returns its output.

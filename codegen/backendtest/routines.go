@@ -226,6 +226,8 @@ func (g *generator) statement() {
 		}
 	case 6:
 		g.bulk()
+	case 8:
+		g.neighbours(t)
 	case 7:
 		// A rotation of variables makes cycles of moves.
 		first := pick(g, g.vars[t]...)
@@ -237,6 +239,20 @@ func (g *generator) statement() {
 		}
 	default:
 		g.assign(g.value(t, g.IntN(4)))
+	}
+}
+
+// neighbours reads and writes at and near one address, for a target that pairs or reorders accesses.
+func (g *generator) neighbours(t ir.Type) {
+	base, offset := g.address()
+	mem := g.memFor(t)
+	for range 2 + g.IntN(6) {
+		at := offset + g.Int32N(4)*int32(mem.Size(t)) + pick[int32](g, 0, 0, 0, 1)
+		if g.IntN(2) == 0 {
+			g.assign(g.Load(t, mem, base, at, ir.AliasAny))
+		} else {
+			g.Store(mem, base, at, g.withoutNaN(g.value(t, 0)), ir.AliasAny)
+		}
 	}
 }
 

@@ -35,7 +35,7 @@ func RandomSignatures(t *testing.T, backend Backend, count int) {
 
 	folder := t.TempDir()
 	source := WriteFile(t, folder, "peer.c", []byte(w.c.String()))
-	Tool(t, folder, GNUTool(backend.Arch, "gcc"), "-shared", "-fPIC", "-o", "libpeer.so", source)
+	Tool(t, folder, backend.Arch.Tool("cc"), "-shared", "-fPIC", "-o", "libpeer.so", source)
 	faults := backend.Run(t, w.module, folder)
 	if len(faults) != 8*count {
 		t.Fatalf("%d bytes of output, want %d", len(faults), 8*count)

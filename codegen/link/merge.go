@@ -17,6 +17,7 @@ type Whole struct {
 	// Module has only the symbols that the program reaches, the image among them, and no imports
 	// but foreign ones. Every name is unique, and safe in any assembler. Its anchors are complete.
 	Module *ir.Module
+	Arch   obj.Arch
 	// Entry is the routine that the start-up code calls.
 	Entry             ir.SymID
 	Threaded, Dynamic bool
@@ -78,7 +79,7 @@ func merge(modules []*ir.Module, options Options, kind product) (*Whole, error) 
 	}
 	g.fillImage(trace{})
 	m := merger{graph: g, modules: modules, numbers: make([]ir.SymID, len(g.nodes))}
-	m.whole = &Whole{
+	m.whole = &Whole{Arch: g.Arch,
 		Module: ir.NewModule(units[len(units)-1].Name), Threaded: g.threaded, Dynamic: g.dynamic,
 		ThreadOffsets: map[ir.SymID]int64{}, graph: g,
 	}

@@ -113,15 +113,17 @@ const routineAlign = 16
 
 func (c *Compiler) printProgram(l *Listing) ([]byte, error) {
 	syntax, module := l.Syntax, l.Whole.Module
-	linker := "ld -o program program.o"
+	arch := l.Whole.Arch
+	linker := arch.Tool("ld") + " -o program program.o"
 	if l.Whole.Dynamic {
 		arguments, err := l.Whole.LinkerArguments()
 		if err != nil {
 			return nil, err
 		}
-		linker = strings.Join(append([]string{"cc -nostartfiles -o program program.o"}, arguments...), " ")
+		linker = strings.Join(append([]string{arch.Tool("cc"), "-nostartfiles -o program program.o"}, arguments...), " ")
 	}
-	l.comment("Build " + module.Name + " with: " + syntax.Command + " && " + linker)
+	assembler, arguments, _ := strings.Cut(syntax.Command, " ")
+	l.comment("Build " + module.Name + " with: " + arch.Tool(assembler) + " " + arguments + " && " + linker)
 	l.plain(syntax.Preamble)
 	for _, sym := range module.Symbols {
 		if sym.Linkage == ir.OptionalForeign {

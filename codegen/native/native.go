@@ -58,6 +58,9 @@ type Backend interface {
 	Start(entry ir.SymID)
 }
 
+// Scheduler is a Backend that reorders the instructions within blocks, before they have registers.
+type Scheduler interface{ Schedule() }
+
 // Options choose how routines are compiled.
 type Options struct {
 	// Debug records every statement's line and every slot's place, and keeps the frame in place throughout.
@@ -124,6 +127,9 @@ func (c *Compiler) write(module *ir.Module, sym *ir.Symbol) error {
 	}
 	f := &c.f
 	c.selector.Run(f, c.backend, module, sym.Func)
+	if scheduler, ok := c.backend.(Scheduler); ok && !c.selector.Plain {
+		scheduler.Schedule()
+	}
 	c.allocator.Run(f)
 	if sym.Sig.C {
 		f.Frame.Saved |= 1 << c.regs.Thread

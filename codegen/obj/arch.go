@@ -57,6 +57,18 @@ func (a Arch) String() string { return archTable[a].name }
 // Triple returns the name under which GNU tools and library folders know the architecture.
 func (a Arch) Triple() string { return archTable[a].triple }
 
+// Tool returns the name, on this host, of the architecture's as, ld or cc. Other names stay as they are.
+func (a Arch) Tool(name string) string {
+	switch {
+	case a == HostArch():
+	case name == "cc":
+		return a.Triple() + "-gcc"
+	case name == "as" || name == "ld":
+		return a.Triple() + "-" + name
+	}
+	return name
+}
+
 // Machine returns the architecture's number in ELF.
 func (a Arch) Machine() elf.Machine { return archTable[a].machine }
 

@@ -27,7 +27,7 @@ func parsed(t *testing.T, text string) []*ir.Module {
 }
 
 func needQBE(t *testing.T, arch obj.Arch) {
-	for _, tool := range []string{"qbe", backendtest.GNUTool(arch, "gcc")} {
+	for _, tool := range []string{"qbe", arch.Tool("cc")} {
 		if _, err := exec.LookPath(tool); err != nil {
 			t.Skipf("%s is not installed, so the IL was not run", tool)
 		}

@@ -22,11 +22,7 @@ func (p *Program) Build(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	compilerName := "cc"
-	if arch != obj.HostArch() {
-		compilerName = arch.Triple() + "-gcc"
-	}
-	compiler, err := findTool(compilerName, "install a C compiler for "+arch.String())
+	compiler, err := findTool(arch.Tool("cc"), "install a C compiler for "+arch.String())
 	if err != nil {
 		return nil, err
 	}

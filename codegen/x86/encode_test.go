@@ -144,7 +144,7 @@ func assemble(t *testing.T, s *syntax, text string) []byte {
 	folder, command := t.TempDir(), strings.Fields(s.Command)
 	backendtest.WriteFile(t, folder, "program.s", fmt.Appendf(nil, "%s\n"+s.Text+"\n%s\n", s.Preamble, 16, text))
 	if s == &gas {
-		command[0] = backendtest.GNUTool(encoding.Arch, "as")
+		command[0] = encoding.Arch.Tool("as")
 	}
 	backendtest.Tool(t, folder, command[0], command[1:]...)
 	file := backendtest.Must(elf.Open(filepath.Join(folder, "program.o")))(t)

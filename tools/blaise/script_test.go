@@ -21,24 +21,21 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"blaise": main}) }
 
-func TestScripts(t *testing.T) {
-	runScripts(t, obj.HostArch(), "RUN=env", "CC=cc", "AS=as", "LD=ld")
-}
+func TestScripts(t *testing.T) { runScripts(t, obj.HostArch(), "RUN=env") }
 
 // TestCrossScripts runs again, for the other architecture, the scripts that name $TARGET.
 func TestCrossScripts(t *testing.T) {
 	arch := obj.X86 + obj.ARM64 - obj.HostArch()
 	triple := arch.Triple()
 	emulator := "qemu-" + strings.TrimSuffix(triple, "-linux-gnu")
-	for _, tool := range []string{emulator, triple + "-gcc"} {
+	for _, tool := range []string{emulator, arch.Tool("cc")} {
 		if _, err := exec.LookPath(tool); err != nil {
 			// Without -v, go test does not show why it skipped.
 			fmt.Printf("SKIPPED %s: %s is not on the PATH\n", t.Name(), tool)
 			t.SkipNow()
 		}
 	}
-	runScripts(t, arch, "RUN="+emulator, "QEMU_LD_PREFIX=/usr/"+triple,
-		"CC="+triple+"-gcc", "AS="+triple+"-as", "LD="+triple+"-ld")
+	runScripts(t, arch, "RUN="+emulator, "QEMU_LD_PREFIX=/usr/"+triple)
 }
 
 // runScripts starts each script with a cache of its own, which has the runtime in it already.
@@ -59,7 +56,8 @@ func runScripts(t *testing.T, arch obj.Arch, variables ...string) {
 		Setup: func(env *testscript.Env) error {
 			folder := filepath.Join(env.WorkDir, ".cache")
 			env.Setenv("BLAISE_CACHE", folder)
-			env.Vars = append(append(env.Vars, variables...), "TARGET="+arch.String())
+			env.Vars = append(append(env.Vars, variables...), "TARGET="+arch.String(),
+				"CC="+arch.Tool("cc"), "AS="+arch.Tool("as"), "LD="+arch.Tool("ld"))
 			return errors.Join(setUpRepository(env), os.CopyFS(folder, os.DirFS(seed)))
 		},
 		Condition: func(name string) (bool, error) {
