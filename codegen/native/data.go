@@ -11,6 +11,12 @@ const Distance32 = 0
 
 // JumpTable adds a table with an entry for each value of a Switch, from low to its highest case.
 func (p *Pool) JumpTable(out *Buffer, table ir.SwitchTable, low int64, succs []Label) (label Label, count int64) {
+	// A repeated dispatch has the very same successors.
+	if t, ok := p.tableOf[&succs[0]]; ok {
+		return t.label, int64(t.end - t.first)
+	} else if p.tableOf == nil {
+		p.tableOf = map[*Label]jumpTable{}
+	}
 	entries, first, label := p.entries, len(p.entries), out.NewLabel()
 	for _, c := range table {
 		for int64(len(entries)-first) < c.Low-low {
@@ -21,6 +27,7 @@ func (p *Pool) JumpTable(out *Buffer, table ir.SwitchTable, low int64, succs []L
 		}
 	}
 	p.entries, p.tables = entries, append(p.tables, jumpTable{label, first, len(entries)})
+	p.tableOf[&succs[0]] = p.tables[len(p.tables)-1]
 	return label, int64(len(entries) - first)
 }
 
@@ -53,6 +60,7 @@ type Pool struct {
 	labels    map[constant]Label
 	constants []constant
 	tables    []jumpTable
+	tableOf   map[*Label]jumpTable
 	entries   []Label
 }
 
@@ -67,6 +75,7 @@ func (p *Pool) Reset() {
 	for _, c := range p.constants {
 		delete(p.labels, c)
 	}
+	clear(p.tableOf)
 	p.constants, p.tables, p.entries = p.constants[:0], p.tables[:0], p.entries[:0]
 }
 

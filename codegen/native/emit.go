@@ -19,6 +19,8 @@ type plan struct {
 	// detours holds, by edge, the label among stepLabels that it leads to, or 0.
 	detours, stepLabels []Label
 	tails               map[tail]int32
+	chain               []Label
+	repeated            int32
 	work                []int32
 }
 
@@ -99,7 +101,7 @@ func (c *Compiler) skipEmptyBlocks() {
 func (c *Compiler) emitRoutine() {
 	f, p := &c.f, &c.plan
 	p.blocks, p.loans = mach.Zeroed(p.blocks, len(f.Blocks)), p.loans[:0]
-	if !c.selector.Plain {
+	if p.repeated = 0; !c.selector.Plain {
 		c.findFrameless()
 	}
 	c.shareTails()
@@ -124,7 +126,7 @@ func (c *Compiler) emitRoutine() {
 			c.out.Bind(label)
 			c.backend.Resume(!p.blocks[edge.From].frameless)
 			c.emitEdge(edge)
-			c.jump(c.destination(int32(e)), next)
+			c.jump(&f.Blocks[edge.From], c.destination(int32(e)), next)
 		} else {
 			c.emitBlock(label, next)
 		}
@@ -162,7 +164,7 @@ func (c *Compiler) emitBlock(label, next Label) {
 	switch last.Op {
 	case mach.Jump:
 		c.emitEdge(&f.Edges[b.Succs.First])
-		c.jump(p.succs[b.Succs.First], next)
+		c.jump(b, p.succs[b.Succs.First], next)
 	case mach.Return:
 		c.backend.Return()
 	case mach.Trap:
@@ -181,8 +183,13 @@ func (b *Buffer) OrderSuccessors(succs []Label, next Label) (taken, other Label,
 	return taken, other, false
 }
 
-func (c *Compiler) jump(to, next Label) {
-	if to != next {
+func (c *Compiler) jump(from *mach.Block, to, next Label) {
+	if to == next {
+		return
+	}
+	if chain := c.repeatable(from, to); chain != nil {
+		c.repeat(chain, next)
+	} else {
 		c.backend.Jump(to)
 	}
 }
