@@ -13,7 +13,9 @@ const (
 	negligibleCost = 1.0 / 100
 	// lengthBias keeps the shortest pieces from outweighing everything.
 	lengthBias = 8 * phases
-	mustHave   = math.MaxFloat32
+	// longPiece is the logarithm of a length. Once the budget is spent, longer pieces are split unseen.
+	longPiece = 10
+	mustHave  = math.MaxFloat32
 )
 
 // pieceKind says how a piece's window was chosen.
@@ -31,7 +33,7 @@ type piece struct {
 	variable mach.VReg
 	window   liveRange
 	uses     mach.Span
-	chunks   mach.Span
+	ranges   mach.Span // those of the variable that reach into the window
 	loop     int32
 	// fixed holds the registers that its uses ask for.
 	fixed mach.RegSet
@@ -51,8 +53,9 @@ type piece struct {
 type queue struct {
 	first, last [32]int32
 	filled      uint32
-	chunks      []chunk
-	victims     []int32
+	// chunks are those of the piece in hand, and evicted those of one that it evicts.
+	chunks, evicted []chunk
+	victims         []int32
 }
 
 func (a *Allocator) enqueue(index int32) {
@@ -77,7 +80,19 @@ func (a *Allocator) dequeue() int32 {
 	return index
 }
 
-func (a *Allocator) chunksOf(p *piece) []chunk { return a.queue.chunks[p.chunks.First:p.chunks.End] }
+// clipped returns a range of p's variable without what lies outside its window.
+func (p *piece) clipped(r liveRange) liveRange {
+	return liveRange{max(r.from, p.window.from), min(r.to, p.window.to)}
+}
+
+// chunksOf fills buffer. Keeping every piece's would take memory in proportion to their total length.
+func (a *Allocator) chunksOf(p *piece, buffer []chunk) []chunk {
+	buffer = buffer[:0]
+	for _, r := range a.ranges[p.ranges.First:p.ranges.End] {
+		buffer = appendChunks(buffer, p.clipped(r))
+	}
+	return buffer
+}
 
 // weighPreserving estimates what the first use of a preserved register costs: a save and a restore,
 // on the paths that make a frame. It leans low, as they are shorter than the moves that they replace.
@@ -100,7 +115,8 @@ func (a *Allocator) weighPreserving() {
 
 func (a *Allocator) assign() {
 	a.weighPreserving()
-	a.pieces, a.queue.chunks = a.pieces[:0], a.queue.chunks[:0]
+	a.longBudget = effort * len(a.f.Insts) / 16
+	a.pieces = a.pieces[:0]
 	everywhere := liveRange{0, int32(len(a.f.Insts)) * phases}
 	for i := len(a.vars) - 1; i > 0; i-- {
 		v, info := mach.VReg(i), &a.vars[i]
@@ -125,26 +141,21 @@ func (a *Allocator) assign() {
 
 // addPiece measures p and queues it.
 func (a *Allocator) addPiece(p piece) {
-	info, q := &a.vars[p.variable], &a.queue
-	ranges := a.ranges[info.ranges.First:info.ranges.End]
-	if p.kind != wholePiece {
-		ranges = ranges[firstEndingAfter(ranges, p.window.from):]
+	info := &a.vars[p.variable]
+	if p.ranges = info.ranges; p.kind != wholePiece {
+		p.ranges.First += int32(firstEndingAfter(a.ranges[p.ranges.First:p.ranges.End], p.window.from))
 	}
 	var length int32
 	var calls float64
-	// Starting from an empty slice keeps the first chunk apart from the previous piece's last.
-	chunks := q.chunks[len(q.chunks):]
-	for _, r := range ranges {
+	for i, r := range a.ranges[p.ranges.First:p.ranges.End] {
 		if r.from >= p.window.to {
+			p.ranges.End = p.ranges.First + int32(i)
 			break
 		}
-		r = liveRange{max(r.from, p.window.from), min(r.to, p.window.to)}
+		r = p.clipped(r)
 		length += r.to - r.from
 		calls += a.callsWithin(r)
-		chunks = appendChunks(chunks, r)
 	}
-	p.chunks = mach.Span{First: int32(len(q.chunks)), End: int32(len(q.chunks) + len(chunks))}
-	q.chunks = append(q.chunks, chunks...)
 
 	var writes float32
 	needsReg := false
@@ -195,6 +206,12 @@ func firstEndingAfter(ranges []liveRange, at int32) int {
 
 // choose returns a register that is now free for p, or NoReg if p should be split.
 func (a *Allocator) choose(p *piece) mach.Reg {
+	if p.length > longPiece {
+		if a.longBudget -= 1 << (p.length - longPiece); a.longBudget < 0 {
+			return mach.NoReg
+		}
+	}
+	a.queue.chunks = a.chunksOf(p, a.queue.chunks)
 	t := a.typeOf(p.variable)
 	class := a.classOf(t)
 	preserved := class.all & a.preservedFor(t)
@@ -232,7 +249,7 @@ func (a *Allocator) choose(p *piece) mach.Reg {
 
 // findFree tries three sets in turn, and in each first the registers that would save a move.
 func (a *Allocator) findFree(p *piece, class *class, best, good, fair mach.RegSet) mach.Reg {
-	chunks := a.chunksOf(p)
+	chunks := a.queue.chunks
 	var tried mach.RegSet
 	for _, set := range [...]mach.RegSet{best, good, fair} {
 		if set &^= tried; set == 0 {
@@ -279,7 +296,8 @@ func (a *Allocator) evict(p *piece, class *class, allowed mach.RegSet) mach.Reg 
 	a.heaviestTenant(p, best, mustHave)
 	for _, index := range a.queue.victims {
 		if victim := &a.pieces[index]; victim.reg != mach.NoReg {
-			a.occupancy.vacate(best, a.chunksOf(victim), index)
+			a.queue.evicted = a.chunksOf(victim, a.queue.evicted)
+			a.occupancy.vacate(best, a.queue.evicted, index)
 			victim.reg = mach.NoReg
 			a.enqueue(index)
 		}
@@ -291,7 +309,7 @@ func (a *Allocator) evict(p *piece, class *class, allowed mach.RegSet) mach.Reg 
 func (a *Allocator) heaviestTenant(p *piece, r mach.Reg, limit float32) (heaviest float32) {
 	o := &a.occupancy
 	a.queue.victims = a.queue.victims[:0]
-	for _, c := range a.chunksOf(p) {
+	for _, c := range a.queue.chunks {
 		row := &o.rows[c.row]
 		conflicts := row.busy[r] & c.positions
 		for n := row.lastTenant[r]; conflicts != 0; n = o.tenants[n-1].previous {
@@ -317,5 +335,5 @@ func (a *Allocator) take(index int32, r mach.Reg) {
 	if p.saveCost > 0 && !a.preservedFor(a.typeOf(p.variable)).Has(r) {
 		a.acrossCalls |= 1 << r
 	}
-	a.occupancy.occupy(r, a.chunksOf(p), index)
+	a.occupancy.occupy(r, a.queue.chunks, index)
 }

@@ -2,6 +2,7 @@ package regalloc
 
 import (
 	"math/bits"
+	"sort"
 
 	"blaise/codegen/mach"
 )
@@ -15,7 +16,16 @@ type liveness struct {
 	marked []uint64
 	until  []int32
 	work   []int32
+	// budget is the number of blocks that long walks may still visit.
+	budget int
+	// lastHot and lastAny give, by block, the last hot block and the last block that can reach it, from 1.
+	lastHot, lastAny []int32
+	firstCold        int32
 }
+
+// Thousands of values may each be live in thousands of blocks. Once the budget is spent, a walk
+// that passes shortWalk blocks gives way to an estimate.
+const shortWalk = 16
 
 type definition struct {
 	block int32
@@ -46,6 +56,7 @@ func (a *Allocator) findRanges() {
 	l.defs, l.farUses = mach.Zeroed(l.defs, len(f.VRegs)), l.farUses[:0]
 	l.marked, l.until = mach.Zeroed(l.marked, len(f.Blocks)/64+1), mach.Zeroed(l.until, len(f.Blocks))
 	a.blockOf, a.callsBefore = mach.Zeroed(a.blockOf, len(f.Insts)), mach.Zeroed(a.callsBefore, len(f.Insts)+1)
+	l.budget, l.lastHot = effort*len(f.Insts), l.lastHot[:0]
 	for i := range f.Blocks {
 		a.scanBlock(int32(i))
 	}
@@ -125,7 +136,15 @@ func (a *Allocator) walkUp(def *definition) {
 		until[far.block] = far.to
 		work = append(work, far.block)
 	}
-	for len(work) > 0 {
+	for steps := 0; len(work) > 0; steps++ {
+		if l.budget--; l.budget < 0 && steps > shortWalk {
+			for _, b := range work {
+				marked[b>>6] = 0
+			}
+			clear(marked[low>>6 : high>>6+1])
+			a.estimate(def)
+			return
+		}
 		b := work[len(work)-1]
 		work = work[:len(work)-1]
 		low, high = min(low, b), max(high, b)
@@ -152,6 +171,47 @@ func (a *Allocator) walkUp(def *definition) {
 		}
 		marked[word] = 0
 	}
+}
+
+// estimate appends ranges that hold a register's true ones: from its definition to the last hot
+// block that can reach a use, and the same among the cold blocks.
+func (a *Allocator) estimate(def *definition) {
+	blocks, l := a.f.Blocks, &a.liveness
+	if len(l.lastHot) == 0 {
+		l.firstCold = int32(sort.Search(len(blocks), func(b int) bool { return blocks[b].Cold }))
+		l.lastHot, l.lastAny = a.lastReaching(l.lastHot, l.firstCold), a.lastReaching(l.lastAny, int32(len(blocks)))
+	}
+	hot, cold := def.block, def.block
+	for n := def.lastFarUse; n != 0; n = l.farUses[n-1].previous {
+		b := l.farUses[n-1].block
+		hot, cold = max(hot, l.lastHot[b]-1), max(cold, l.lastAny[b]-1)
+	}
+	first, from := len(a.ranges), def.local.from
+	if def.block < l.firstCold {
+		a.ranges = append(a.ranges, liveRange{from, endOf(&blocks[hot])})
+		from = endOf(&blocks[l.firstCold-1])
+	}
+	if cold >= l.firstCold {
+		a.ranges = appendRange(a.ranges, first, liveRange{from, endOf(&blocks[cold])})
+	}
+}
+
+// lastReaching returns, by block, one more than the last of the blocks before end that can reach it.
+func (a *Allocator) lastReaching(last []int32, end int32) []int32 {
+	f, work := a.f, a.liveness.work[:0]
+	last = mach.Zeroed(last, len(f.Blocks))
+	for source := end - 1; source >= 0; source-- {
+		for work = append(work, source); len(work) > 0; {
+			b := work[len(work)-1]
+			if work = work[:len(work)-1]; last[b] == 0 {
+				last[b] = source + 1
+				for _, e := range f.SuccsOf(&f.Blocks[b]) {
+					work = append(work, e.To)
+				}
+			}
+		}
+	}
+	return last
 }
 
 // appendRange adds r to the list that starts at first, joining it to the last if they touch.

@@ -1,14 +1,23 @@
 package regalloc
 
-import "blaise/codegen/mach"
+import (
+	"slices"
 
-// maxMergedRanges keeps merging linear in a routine that assigns one variable thousands of times.
-const maxMergedRanges = 256
+	"blaise/codegen/mach"
+)
+
+// These bound the ranges of a merged variable, before and after the budget is spent. They keep
+// merging linear in a routine that assigns one variable thousands of times.
+const (
+	maxMergedRanges = 512
+	fewMergedRanges = 16
+)
 
 // merge joins the virtual registers between which a move would otherwise be needed. Copies on the
 // back edges of loops go first, since an earlier merge can prevent a later one.
 func (a *Allocator) merge() {
 	f := a.f
+	a.mergeBudget = effort * len(f.Insts)
 	const backEdge, hotEdge, coldEdge = 0, 1, 2
 	mergePhis := func(wanted int) {
 		for i := len(f.Edges) - 1; i >= 0; i-- {
@@ -69,9 +78,12 @@ func (a *Allocator) union(x, y mach.VReg) bool {
 		return true
 	}
 	left, right := a.vars[x].ranges, a.vars[y].ranges
-	if a.isRemat(x) || a.isRemat(y) || !a.areAlike(x, y) || left.Len()+right.Len() > maxMergedRanges {
+	count := int(left.Len() + right.Len())
+	if a.isRemat(x) || a.isRemat(y) || !a.areAlike(x, y) || count > maxMergedRanges || count > max(a.mergeBudget, fewMergedRanges) {
 		return false
 	}
+	a.mergeBudget -= count
+	a.ranges = slices.Grow(a.ranges, count)
 	ranges, first := a.ranges, len(a.ranges)
 	for reached := int32(0); left.Len() > 0 || right.Len() > 0; {
 		if left.Len() == 0 || right.Len() > 0 && ranges[right.First].from < ranges[left.First].from {

@@ -32,6 +32,9 @@ type Allocator struct {
 	// classes holds the integer registers and then the float ones.
 	classes [2]class
 
+	// The budgets are what effort still allows for merging, and for trying long pieces.
+	mergeBudget, longBudget int
+
 	blockOf []int32 // by instruction
 	// callsBefore sums, by instruction, the frequencies of the calls before it.
 	callsBefore    []float64
@@ -80,6 +83,10 @@ type use struct {
 	freq          float32
 	mode          mach.Mode
 }
+
+// effort bounds the steps, for each instruction, that any part of the work may take before it
+// settles for a cruder result. Only tests change it.
+var effort = 48
 
 // New returns an allocator for a register file.
 func New(regs *mach.Registers) *Allocator {

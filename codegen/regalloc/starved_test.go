@@ -7,6 +7,7 @@ import (
 	"blaise/codegen/mach"
 	"blaise/codegen/native"
 	"blaise/codegen/obj"
+	"blaise/codegen/regalloc"
 	"blaise/codegen/x86"
 )
 
@@ -22,4 +23,9 @@ func (s starved) Registers() *mach.Registers {
 
 func TestProgramsSurviveHeavySplitting(t *testing.T) {
 	backendtest.RandomRoutines(t, backendtest.Native(obj.X86, starved{x86.Target}, native.Options{}), 40)
+}
+
+func TestProgramsSurviveEstimatedLiveness(t *testing.T) {
+	regalloc.SpendNoEffort(t)
+	backendtest.RandomRoutines(t, backendtest.Native(obj.X86, x86.Target, native.Options{}), 30)
 }
