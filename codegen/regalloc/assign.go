@@ -115,7 +115,7 @@ func (a *Allocator) weighPreserving() {
 
 func (a *Allocator) assign() {
 	a.weighPreserving()
-	a.longBudget = effort * len(a.f.Insts) / 16
+	a.longBudget = a.budget() / 16
 	a.pieces = a.pieces[:0]
 	everywhere := liveRange{0, int32(len(a.f.Insts)) * phases}
 	for i := len(a.vars) - 1; i > 0; i-- {

@@ -56,7 +56,7 @@ func (a *Allocator) findRanges() {
 	l.defs, l.farUses = mach.Zeroed(l.defs, len(f.VRegs)), l.farUses[:0]
 	l.marked, l.until = mach.Zeroed(l.marked, len(f.Blocks)/64+1), mach.Zeroed(l.until, len(f.Blocks))
 	a.blockOf, a.callsBefore = mach.Zeroed(a.blockOf, len(f.Insts)), mach.Zeroed(a.callsBefore, len(f.Insts)+1)
-	l.budget, l.lastHot = effort*len(f.Insts), l.lastHot[:0]
+	l.budget, l.lastHot = a.budget(), l.lastHot[:0]
 	for i := range f.Blocks {
 		a.scanBlock(int32(i))
 	}

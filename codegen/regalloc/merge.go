@@ -17,7 +17,7 @@ const (
 // back edges of loops go first, since an earlier merge can prevent a later one.
 func (a *Allocator) merge() {
 	f := a.f
-	a.mergeBudget = effort * len(f.Insts)
+	a.mergeBudget = a.budget() / 8
 	const backEdge, hotEdge, coldEdge = 0, 1, 2
 	mergePhis := func(wanted int) {
 		for i := len(f.Edges) - 1; i >= 0; i-- {

@@ -108,6 +108,11 @@ func (a *Allocator) Run(f *mach.Func) {
 	f.Frame.Saved |= a.used & a.regs.Preserved
 }
 
+func (a *Allocator) budget() int {
+	const generousTo = 1 << 14
+	return effort * (len(a.f.Insts) + generousTo)
+}
+
 func (a *Allocator) typeOf(v mach.VReg) ir.Type { return a.f.VRegs[v].Type }
 
 func (a *Allocator) classOf(t ir.Type) *class {
