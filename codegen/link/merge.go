@@ -79,9 +79,9 @@ func merge(modules []*ir.Module, options Options, kind product) (*Whole, error) 
 	}
 	g.fillImage(trace{})
 	m := merger{graph: g, modules: modules, numbers: make([]ir.SymID, len(g.nodes))}
-	m.whole = &Whole{Arch: g.Arch,
+	m.whole = &Whole{
 		Module: ir.NewModule(units[len(units)-1].Name), Threaded: g.threaded, Dynamic: g.dynamic,
-		ThreadOffsets: map[ir.SymID]int64{}, graph: g,
+		Arch: g.Arch, ThreadOffsets: map[ir.SymID]int64{}, graph: g,
 	}
 	m.addAnchors()
 	m.addSymbols()
