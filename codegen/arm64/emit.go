@@ -133,7 +133,7 @@ func (e *emitter) emitAccess(inst *mach.Inst, in instruction) {
 
 func (e *emitter) Jump(to native.Label) { e.refer(jump, to) }
 
-func (e *emitter) Trap() { e.put(instruction{op: opBRK}) }
+func (e *emitter) Trap() { e.put(instruction{op: opUDF}) }
 
 // jumpOn returns the jump that is taken when a test gives cc. It writes the test, unless the jump can do it.
 func (e *emitter) jumpOn(test instruction, cc condition) relative {

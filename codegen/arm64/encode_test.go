@@ -265,8 +265,10 @@ var registerPattern = regexp.MustCompile(`\b[wxbhsdqv]\d+\b|\bsp\b`)
 func TestEncodingsDecode(t *testing.T) {
 	for _, s := range samples() {
 		inst, err := arm64asm.Decode(le.AppendUint32(nil, s.word))
-		if err != nil {
+		if (err != nil) != (s.text == opcodes[opUDF].name) {
 			t.Errorf("%s: %v", s.text, err)
+		}
+		if err != nil {
 			continue
 		}
 		// The decoder tells unscaled offsets apart by name, and has its own rules for w and x in aliases.

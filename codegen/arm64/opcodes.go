@@ -129,7 +129,7 @@ const (
 	opBR
 	opRET
 	opSVC
-	opBRK
+	opUDF
 	opNOP
 
 	opFADD
@@ -245,7 +245,7 @@ var opcodes = [opcodeCount]opcodeInfo{
 	opBR:   {"br", 0xD61F0000, shapeJump, 8},
 	opRET:  {"ret", 0xD65F03C0, shapeBare, 0},
 	opSVC:  {"svc #0", 0xD4000001, shapeBare, 0},
-	opBRK:  {"brk #0", 0xD4200000, shapeBare, 0},
+	opUDF:  {"udf #0", 0x00000000, shapeBare, 0},
 	opNOP:  {"nop", 0xD503201F, shapeBare, 0},
 
 	opFADD:        {"fadd", 0x1E202800, shapeFloatThree, 0},

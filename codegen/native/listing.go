@@ -126,9 +126,10 @@ func (c *Compiler) printProgram(l *Listing) ([]byte, error) {
 	l.comment("Build " + module.Name + " with: " + arch.Tool(assembler) + " " + arguments + " && " + linker)
 	l.plain(syntax.Preamble)
 	for _, sym := range module.Symbols {
-		if sym.Linkage == ir.OptionalForeign {
+		switch sym.Linkage {
+		case ir.OptionalForeign:
 			l.directive(syntax.WeakExtern, sym.Name)
-		} else if sym.Linkage == ir.Foreign {
+		case ir.Foreign:
 			l.directive(syntax.Extern, sym.Name)
 		}
 	}
