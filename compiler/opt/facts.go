@@ -100,6 +100,10 @@ func (o *optimiser) plainFact(v ir.Value) fact {
 		if mask, known := o.IntConst(inst.Args[1]); known && mask >= 0 {
 			f.interval = interval{hi: mask}
 		}
+	case ir.Rem:
+		if divisor, known := o.IntConst(inst.Args[1]); known {
+			f.interval = combine(ir.Rem, anyInt, exactly(divisor))
+		}
 	case ir.LeadingZeros, ir.TrailingZeros:
 		f.interval = interval{hi: 64}
 	case ir.MatchBytes:

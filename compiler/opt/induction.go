@@ -42,6 +42,12 @@ func (o *optimiser) boundLoopPhi(phi, start ir.Value, entering interval) {
 	if step != 0 && step >= -smallStep && step <= smallStep && entering.magnitude() <= counterDrift {
 		bounds = bounds.intersect(interval{lo: entering.lo - counterDrift, hi: entering.hi + counterDrift})
 	}
+	if latches == 1 && entering.lo >= 0 && bounds.lo < 0 && bounds != anyInt {
+		// If a phi that is not negative gives a next value that is not, it never is.
+		if guess := (interval{hi: bounds.hi}); o.estimate(o.Resolve(o.Args(phi)[latch]), phi, guess, 6).lo >= 0 {
+			bounds = guess
+		}
+	}
 	f := o.fact(phi)
 	f.interval = f.intersect(bounds)
 	if start != ir.None && latches == 1 {
@@ -53,6 +59,30 @@ func (o *optimiser) boundLoopPhi(phi, start ir.Value, entering interval) {
 	if start != ir.None && falls {
 		o.assumeLE(phi, start, 0)
 	}
+}
+
+// estimate bounds v, supposing that a phi lies in guess.
+func (o *optimiser) estimate(v, phi ir.Value, guess interval, depth int) interval {
+	op, known := o.op(v), o.fact(v).interval
+	if v == phi {
+		return guess
+	}
+	if depth == 0 || known.lo >= 0 || op != ir.Extend && (op < ir.Add || op > ir.Sar) {
+		return known
+	}
+	a := o.estimate(o.arg(v, 0), phi, guess, depth-1)
+	switch {
+	case op == ir.Extend && a.within(intervalOf(o.Insts[v].Mem)):
+		return a
+	case op == ir.Extend || op == ir.Sub || a.lo < 0:
+		return known
+	}
+	b := o.estimate(o.arg(v, 1), phi, guess, depth-1)
+	if op == ir.Add {
+		sum, _ := a.plus(b)
+		return known.intersect(sum)
+	}
+	return known.intersect(combine(op, a, b))
 }
 
 // stepOf returns n if next is phi + n for a small constant n, and otherwise 0.

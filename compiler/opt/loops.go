@@ -90,7 +90,10 @@ func (o *optimiser) funnel(b ir.BlockID, pick func(ir.BlockID) bool, mustJump bo
 				o.Pool = append(o.Pool, o.Args(phi)[i])
 			}
 		}
-		o.emit(inst)
+		joined := o.emit(inst)
+		if args := o.Args(joined); !slices.ContainsFunc(args, func(arg ir.Value) bool { return arg != args[0] }) {
+			o.Replace(joined, args[0])
+		}
 	}
 	for _, pred := range preds {
 		o.Blocks[pred].Succs[slices.Index(o.Blocks[pred].Succs, b)] = middle

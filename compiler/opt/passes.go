@@ -55,9 +55,10 @@ var (
 
 	latePasses = []pass{
 		{"loops", (*optimiser).prepareLoops, loopPasses},
-		{"select", (*optimiser).convertBranches, []pass{tidy}},
+		{"select", (*optimiser).convertBranches, []pass{dead, tidy}},
 		{"last loops", (*optimiser).prepareLoopsAgain, []pass{
 			{"dead loops", (*optimiser).removeDeadLoops, []pass{dead, tidy, prepare}},
+			{name: "carry", run: (*optimiser).carryStores},
 			{name: "vectorise", run: (*optimiser).vectoriseLoops},
 			tidy,
 		}},

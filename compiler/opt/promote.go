@@ -31,19 +31,22 @@ type promotion struct {
 	at   location
 	// stale says that cold code may write the location, and observed that anything else may touch it.
 	stale, observed bool
+	isLoaded        bool
 	store           ir.Value
 }
 
 func (o *optimiser) promoteMemory() bool {
-	// A loop is marked once stores have sunk into blocks that its list lacks.
-	o.variables, o.marks = 0, ir.Zeroed(o.marks, len(o.cfg.Loops))
-	for i := range o.loops {
+	o.variables = 0
+	for i := range slices.Backward(o.loops) {
 		l := &o.loops[i]
-		if o.marks[l.id] || !o.findAccesses(l) {
+		if !o.findAccesses(l) {
 			continue
 		}
 		for _, v := range o.candidates {
 			p := promotion{optimiser: o, l: l, load: o.Insts[v], at: o.target(v)}
+			if p.load.Op == ir.Store {
+				p.load.Op, p.load.Type, p.load.Args[1] = ir.Load, o.Insts[p.load.Args[1]].Type, ir.None
+			}
 			if p.examine() {
 				p.apply()
 			}
@@ -57,7 +60,7 @@ func (o *optimiser) promoteMemory() bool {
 	return false
 }
 
-// findAccesses fills accesses, and candidates with one load of each location that may be promoted.
+// findAccesses fills accesses, and candidates with one access of each location that may be promoted.
 func (o *optimiser) findAccesses(l *loop) bool {
 	o.accesses, o.candidates = o.accesses[:0], o.candidates[:0]
 	certain := true
@@ -77,10 +80,13 @@ func (o *optimiser) findAccesses(l *loop) bool {
 				return false
 			}
 			certain = certain && inst.Op != ir.Call
-			isSame := func(other ir.Value) bool { return o.target(other).same(a.at) }
-			if inst.Op == ir.Load && inst.Flags&ir.Volatile == 0 && !o.Blocks[b].Cold && o.isInvariant(a.at.base, l) && fitsInt32(a.at.offset) &&
+			same := slices.IndexFunc(o.candidates, func(other ir.Value) bool { return o.target(other).same(a.at) })
+			if same >= 0 && inst.Op == ir.Load && o.op(o.candidates[same]) == ir.Store {
+				o.candidates[same] = v
+			}
+			if (inst.Op == ir.Load || inst.Op == ir.Store) && inst.Flags&ir.Volatile == 0 && !o.Blocks[b].Cold && o.isInvariant(a.at.base, l) && fitsInt32(a.at.offset) &&
 				(certain && o.cfg.Dominates(b, l.latch) || o.isAlwaysReadable(a.at)) &&
-				len(o.candidates) < mostPromoted && !slices.ContainsFunc(o.candidates, isSame) {
+				len(o.candidates) < mostPromoted && same < 0 {
 				o.candidates = append(o.candidates, v)
 			}
 		}
@@ -104,6 +110,7 @@ func (p *promotion) examine() bool {
 		a := &p.accesses[i]
 		switch op, b := p.op(a.inst), p.Insts[a.inst].Block; {
 		case p.isOwn(a):
+			p.isLoaded = p.isLoaded || op == ir.Load
 			if op == ir.Store && (p.store == ir.None || p.cfg.Dominates(b, p.l.latch)) {
 				p.store = a.inst
 			}
@@ -150,6 +157,13 @@ func (p *promotion) edges(pick func(edge) bool) (edges []edge) {
 }
 
 func (p *promotion) apply() {
+	exits := p.edges(p.isExit)
+	isSunk := p.store != ir.None && !p.observed && len(exits) > 0 && len(exits) <= mostReloads && !slices.ContainsFunc(exits, func(e edge) bool {
+		return !p.cfg.Dominates(p.Insts[p.store].Block, e.from)
+	})
+	if !isSunk && !p.isLoaded {
+		return
+	}
 	variable := int64(p.variables)
 	p.variables++
 	set := func(v ir.Value) { p.emit(ir.Inst{Op: ir.SetVar, Args: [3]ir.Value{v}, Aux: variable}) }
@@ -159,10 +173,6 @@ func (p *promotion) apply() {
 	if p.stale {
 		reloads = append(reloads, p.edges(p.isWarming)...)
 	}
-	exits := p.edges(p.isExit)
-	isSunk := p.store != ir.None && !p.observed && p.l.innermost && len(exits) <= mostReloads && !slices.ContainsFunc(exits, func(e edge) bool {
-		return !p.cfg.Dominates(p.Insts[p.store].Block, e.from)
-	})
 	for i := range p.accesses {
 		a := &p.accesses[i]
 		if !p.isOwn(a) {
@@ -196,8 +206,5 @@ func (p *promotion) apply() {
 		p.emit(ir.Inst{Op: ir.Store, Mem: p.load.Mem, Args: [3]ir.Value{p.at.base, value}, Aux: p.load.Aux})
 		p.keep(jump)
 		p.commit()
-	}
-	for id := p.l.id; id != 0 && isSunk; id = p.cfg.Loops[id].Parent {
-		p.marks[id] = true
 	}
 }

@@ -38,7 +38,8 @@ func (o *optimiser) convertBranch(b ir.BlockID) bool {
 		return false
 	}
 	thenAt, otherwiseAt := o.predIndex(join, then), o.predIndex(join, otherwise)
-	cost := o.speculationCost(then, b) + o.speculationCost(otherwise, b)
+	thenStore, otherwiseStore := o.matchingStores(then, otherwise, b)
+	cost := o.speculationCost(then, b, thenStore) + o.speculationCost(otherwise, b, otherwiseStore)
 	for phi := range o.phis(join) {
 		if args := o.Args(phi); o.Resolve(args[thenAt]) != o.Resolve(args[otherwiseAt]) {
 			if cost++; o.Insts[phi].Type != ir.I64 {
@@ -53,10 +54,16 @@ func (o *optimiser) convertBranch(b ir.BlockID) bool {
 	for _, arm := range []ir.BlockID{then, otherwise} {
 		if insts := o.Blocks[arm].Insts; arm != b {
 			for _, v := range insts[:len(insts)-1] {
-				o.forgetContext(o.keep(v))
+				if v != thenStore && v != otherwiseStore {
+					o.forgetContext(o.keep(v))
+				}
 			}
 			o.Blocks[arm] = ir.Block{}
 		}
+	}
+	if thenStore != ir.None {
+		choice := o.choose(condition, o.arg(thenStore, 1), o.arg(otherwiseStore, 1))
+		o.Insts[o.keep(thenStore)].Args[1], o.Insts[otherwiseStore].Op = choice, ir.Invalid
 	}
 	for phi := range o.phis(join) {
 		choice := o.choose(condition, o.Resolve(o.Args(phi)[thenAt]), o.Resolve(o.Args(phi)[otherwiseAt]))
@@ -80,13 +87,41 @@ func (o *optimiser) absorb(b, join ir.BlockID) {
 	}
 }
 
-func (o *optimiser) speculationCost(arm, b ir.BlockID) (cost int) {
+// matchingStores returns a store from each arm, if both put an integer in the same place.
+func (o *optimiser) matchingStores(then, otherwise, b ir.BlockID) (x, y ir.Value) {
+	firstStore := func(arm ir.BlockID) ir.Value {
+		insts := o.Blocks[arm].Insts
+		if at := slices.IndexFunc(insts, func(v ir.Value) bool { return o.op(v) == ir.Store }); arm != b && at >= 0 {
+			return insts[at]
+		}
+		return ir.None
+	}
+	if x, y = firstStore(then), firstStore(otherwise); x == ir.None || y == ir.None {
+		return ir.None, ir.None
+	}
+	p, q := &o.Insts[x], &o.Insts[y]
+	if p.Aux != q.Aux || p.Mem != q.Mem || p.Flags|q.Flags != 0 || o.Insts[p.Args[1]].Type != ir.I64 || o.Insts[q.Args[1]].Type != ir.I64 ||
+		!o.sameAddress(o.arg(x, 0), o.arg(y, 0), 4) {
+		return ir.None, ir.None
+	}
+	return x, y
+}
+
+func (o *optimiser) sameAddress(x, y ir.Value, depth int) bool {
+	op := o.op(x)
+	return x == y || depth > 0 && op == o.op(y) && (op == ir.Add || op == ir.Mul || op == ir.Shl) &&
+		o.sameAddress(o.arg(x, 0), o.arg(y, 0), depth-1) && o.sameAddress(o.arg(x, 1), o.arg(y, 1), depth-1)
+}
+
+func (o *optimiser) speculationCost(arm, b ir.BlockID, store ir.Value) (cost int) {
 	if arm == b {
 		return 0
 	}
 	insts := o.Blocks[arm].Insts
 	for _, v := range insts[:len(insts)-1] {
 		switch op := o.op(v); {
+		case v == store:
+			cost--
 		case isGone(op) || op == ir.Extend:
 		case !op.IsPure() || o.Insts[v].Type != ir.I64 || op >= ir.Div && op <= ir.UMulHigh || op >= ir.IntToFloat:
 			return mostSpeculated + 1

@@ -40,6 +40,7 @@ func (o *optimiser) simplify() bool {
 	o.analyse(loopNest)
 	o.findEscapes()
 	o.findLoopWrites()
+	o.keepPolling()
 	o.treeOrder = o.cfg.TreeOrder(o.treeOrder)
 	o.visits = ir.Zeroed(o.visits, len(o.Blocks))
 	o.arriving = append(o.arriving[:0], make([]interval, len(o.Insts))...)

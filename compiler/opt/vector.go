@@ -33,12 +33,10 @@ type reduction struct {
 }
 
 type vectoriser struct {
-	*optimiser
-	l          *loop
+	linearLoop
 	counter    counter
 	width      int64
 	accesses   []ir.Value
-	counters   []counter
 	reductions []reduction
 	overlaps   [][2]ir.Value
 	fitting    map[ir.Value]bool
@@ -52,7 +50,7 @@ func (o *optimiser) vectoriseLoops() bool {
 	changed := false
 	for i := range o.loopsToCopy() {
 		l := &o.loops[i]
-		if s := (vectoriser{optimiser: o, l: l}); len(l.blocks) == 1 && l.size <= mostVectorisedInsts && s.examine() {
+		if s := (vectoriser{linearLoop: linearLoop{optimiser: o, l: l}}); len(l.blocks) == 1 && l.size <= mostVectorisedInsts && s.examine() {
 			s.rewrite()
 			changed = true
 		}
@@ -65,14 +63,16 @@ func (s *vectoriser) examine() bool {
 	if s.counter, counted = s.findCounter(s.l); !counted || !s.isConst(s.counter.step, 1) || !s.findAccesses() {
 		return false
 	}
+	s.findCounters()
 	for phi := range s.phis(s.l.header) {
-		if c, found := s.recurrence(phi, s.l); found && c.narrow == ir.MemFull && s.op(c.step) == ir.Const {
-			s.counters = append(s.counters, c)
-		} else if r, found := s.findReduction(phi); found {
-			s.reductions = append(s.reductions, r)
-		} else {
+		if s.counterOf(phi) >= 0 {
+			continue
+		}
+		r, found := s.findReduction(phi)
+		if !found {
 			return false
 		}
+		s.reductions = append(s.reductions, r)
 	}
 	if s.counter.narrow != ir.MemFull {
 		return false
@@ -105,33 +105,6 @@ func (s *vectoriser) findAccesses() bool {
 		}
 	}
 	return s.width != 0
-}
-
-func (s *vectoriser) counterOf(phi ir.Value) int {
-	return slices.IndexFunc(s.counters, func(c counter) bool { return c.phi == phi })
-}
-
-// stride returns how much v grows on each trip, if that is a constant.
-func (s *vectoriser) stride(v ir.Value) (n int64, linear bool) { return s.strideWithin(v, 6) }
-
-func (s *vectoriser) strideWithin(v ir.Value, depth int) (n int64, linear bool) {
-	if s.isInvariant(v, s.l) {
-		return 0, true
-	}
-	if at := s.counterOf(v); at >= 0 {
-		return s.IntConst(s.counters[at].step)
-	}
-	op := s.op(v)
-	if depth == 0 || op != ir.Add && op != ir.Sub && op != ir.Mul && op != ir.Shl {
-		return 0, false
-	}
-	a, linear := s.strideWithin(s.arg(v, 0), depth-1)
-	b, known := s.IntConst(s.arg(v, 1))
-	if op == ir.Add || op == ir.Sub {
-		b, known = s.strideWithin(s.arg(v, 1), depth-1)
-	}
-	n, _ = ir.EvalInt(op, ir.MemFull, a, b)
-	return n, linear && known && s.Insts[v].Type == ir.I64
 }
 
 var signedOfSize = [...]ir.Mem{1: ir.MemI8, 2: ir.MemI16, 4: ir.MemI32, 8: ir.MemFull}

@@ -10,8 +10,8 @@ type vectorLoop struct {
 	// setup and body are written together, so the one that is not in hand waits in other.
 	setup, body ir.BlockID
 	other       []ir.Value
-	// scalars and vectors map the old loop's values; splats maps invariants.
-	scalars, vectors, splats map[ir.Value]ir.Value
+	// vectors maps the old loop's values, and splats maps invariants.
+	vectors, splats map[ir.Value]ir.Value
 	// part is the number of the repetition being written.
 	part int64
 }
@@ -59,27 +59,13 @@ func (w *vectorLoop) emitEntryTests(skip ir.BlockID) ir.Value {
 	}
 	distance := w.binary(ir.Sub, w.withConst(ir.Add, c.limit, c.slack), c.start)
 	require(w.binary(ir.Le, w.Int(batch), distance))
-	w.scalars = map[ir.Value]ir.Value{}
-	for _, c := range w.counters {
-		w.scalars[c.phi] = c.start
-	}
+	w.atFirstTrip()
 	for _, pair := range w.overlaps {
 		gap := w.binary(ir.Sub, w.scalar(w.arg(pair[1], 0)), w.scalar(w.arg(pair[0], 0)))
 		gap = w.withConst(ir.Add, gap, int64(w.Insts[pair[1]].Offset())-int64(w.Insts[pair[0]].Offset())-1)
 		require(w.binary(ir.ULe, w.Int(vectorBytes-1), gap))
 	}
 	return w.binary(ir.Add, c.start, w.withConst(ir.And, distance, -batch))
-}
-
-// scalar computes a linear value again, from the counters in scalars.
-func (w *vectorLoop) scalar(v ir.Value) ir.Value {
-	if w.isInvariant(v, w.l) {
-		return v
-	}
-	if w.scalars[v] == ir.None {
-		w.scalars[v] = w.binary(w.op(v), w.scalar(w.arg(v, 0)), w.scalar(w.arg(v, 1)))
-	}
-	return w.scalars[v]
 }
 
 // inSetup runs emit with the block before the vector loop in hand.

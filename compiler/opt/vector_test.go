@@ -56,7 +56,7 @@ func (g *generator) kernel(id ir.SymID) {
 	g.If(g.Binary(ir.Le, g.Get(i), limit), body, exit)
 	g.SetBlock(body)
 
-	at := func() place { return g.elementAt(kind, g.Offset(g.Get(i), pick[int64](g, 0, 0, 0, 0, 1, -2))) }
+	at := func() place { return g.elementAt(kind, g.Offset(g.Get(i), pick[int64](g, 0, 0, 0, 0, 0, 1, -1, -2))) }
 	var value func(depth int) ir.Value
 	value = func(depth int) ir.Value {
 		switch {
@@ -78,6 +78,9 @@ func (g *generator) kernel(id ir.SymID) {
 		switch choice := g.IntN(6); {
 		case choice < 3 || e.typ.IsFloat():
 			g.store(at(), v)
+		case choice == 3 && g.IntN(3) == 0:
+			to := at()
+			g.when(g.Binary(ir.Lt, value(0), value(0)), func() { g.store(to, v) }, func() { g.store(to, g.constant()) })
 		case choice == 3:
 			g.assign(total, g.Binary(pick(g, ir.Add, ir.Add, ir.Xor), sum, v))
 		case choice == 4:
