@@ -142,7 +142,7 @@ func (b *Buffer) beginLoop() {
 func (b *Buffer) endLoop() {
 	if g := &b.gaps[b.loop]; int32(len(b.Bytes))-g.offset < maxPaddedLoop {
 		b.align = fetchLine
-		g.loopEnd, g.size = b.here(), min(b.MaxLoopPadding, int32(len(b.Bytes))-g.offset+2*int32(len(b.gaps)-b.loop))
+		g.loopEnd, g.size = b.here(), min(b.MaxLoopPadding, int32(len(b.Bytes))-g.offset+6*int32(len(b.gaps)-b.loop))
 	}
 }
 
@@ -157,7 +157,7 @@ func (b *Buffer) padding(index int) int32 {
 	for i := index + 1; i < int(g.loopEnd.gaps); i++ {
 		length += b.gaps[i].size
 	}
-	if room <= g.size && room <= (length-1)%fetchLine {
+	if room <= g.size && room <= (length-1)%fetchLine && (length <= fetchLine || room < fetchLine/2) {
 		return room
 	}
 	return 0

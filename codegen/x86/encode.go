@@ -434,6 +434,11 @@ var nops = [...]string{
 }
 
 func (a *assembler) Pad(code []byte) {
+	const mostNops = 3
+	if len(code) > mostNops*(len(nops)-1) {
+		code[0], code[1] = 0xEB, byte(len(code)-2)
+		code = code[2:]
+	}
 	for len(code) > 0 {
 		code = code[copy(code, nops[min(len(code), len(nops)-1)]):]
 	}

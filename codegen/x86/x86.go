@@ -61,7 +61,7 @@ type backend struct {
 }
 
 func (target) NewBackend(selector *mach.Selector, out *native.Buffer) native.Backend {
-	out.MaxLoopPadding = 31
+	out.MaxLoopPadding = 63
 	return &backend{rules{selector}, emitter{assembler: assembler{out: out}, routine: selector}}
 }
 
