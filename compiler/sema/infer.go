@@ -55,7 +55,7 @@ func (in *inference) settleLiterals() {
 	for i, literals := range in.literals {
 		for _, literal := range literals {
 			known := in.args[i].typ
-			if known == nil || isWhole(known) && !(isWhole(literal.Type()) && fitsType(literal, known)) {
+			if known == nil || isWhole(known) && (!isWhole(literal.Type()) || !fitsType(literal, known)) {
 				in.bind(i, genericArg{typ: literal.Type()}, false)
 			}
 		}
