@@ -28,6 +28,8 @@ procedure FlushOutput;
 [NoRaise] procedure RescueOutput;
 // Precedes a call of a C routine, which may write to standard output itself.
 [NoRaise] procedure FlushForC;
+// Precedes a call of a plain procedural value, which may be a C routine if the program has any.
+[NoRaise] procedure FlushIfC; inline;
 
 implementation
 
@@ -87,6 +89,17 @@ procedure FlushForC;
 begin
   if OutputUsed > 0 then
     LockAndFlush();
+end;
+
+[NoRaise] [Cold] [NoInline] procedure FlushSeldom;
+begin
+  FlushForC()
+end;
+
+procedure FlushIfC;
+begin
+  if ImageHas(ImageDynamic) then
+    FlushSeldom();
 end;
 
 procedure RaiseIfFailed;

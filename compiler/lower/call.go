@@ -82,8 +82,8 @@ func (f *function) callValue(t *types.Proc, target value, args []value) value {
 	c := callee{code: target.scalar()}
 	if t.Kind == types.Plain {
 		c.info.Sig = f.convention(sig).plain
-		if f.bindsC {
-			f.hook(flushForC)
+		if !f.inRuntime {
+			f.hook(flushIfC)
 		}
 		f.b.Store(ir.MemFull, f.b.ThreadBlock(), callTargetOffset, c.code, ir.AliasRuntime)
 		return f.invokeC(c, sig, args)
@@ -95,6 +95,10 @@ func (f *function) callValue(t *types.Proc, target value, args []value) value {
 func (f *function) VisitCall(n *ast.Call) value {
 	first, pending := len(f.operands), len(f.writeBacks)
 	var result value
+	if !f.inRuntime && lendsRawMemory(n) {
+		f.fence()
+		defer f.fence()
+	}
 	switch {
 	case n.Routine == nil:
 		t := n.Callee.Type().(*types.Proc)

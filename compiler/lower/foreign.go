@@ -111,13 +111,6 @@ func (f *function) extended(v value) value {
 	return v
 }
 
-func declaresExternal(section *ast.Section) bool {
-	return section != nil && slices.ContainsFunc(section.Decls, func(decl ast.Decl) bool {
-		routine, ok := decl.(*ast.RoutineDecl)
-		return ok && routine.External != nil
-	})
-}
-
 func (l *lowerer) declareExternal(r *routine) {
 	r.sig = l.cSignature(r.Sig)
 	if r.sym = l.module.Lookup(r.LinkName); r.sym == 0 {

@@ -39,6 +39,7 @@ const (
 	readDouble
 	skipLine
 	flushForC
+	flushIfC
 
 	beginRaise
 	resume
@@ -107,7 +108,7 @@ var hookNames = [hookCount]string{
 	writeUInt: "Console.WriteUInt", writeBoolean: "Console.WriteBoolean", writeDouble: "Console.WriteDouble",
 	writeSingle: "Console.WriteSingle", writeLine: "Console.WriteLine", readString: "Console.ReadString",
 	readInt: "Console.ReadInt", readDouble: "Console.ReadDouble", skipLine: "Console.SkipLine",
-	flushForC: "Console.FlushForC",
+	flushForC: "Console.FlushForC", flushIfC: "Console.FlushIfC",
 
 	beginRaise: "Errors.BeginRaise", resume: "Errors.Resume", takeException: "Errors.TakeException",
 	endHandler: "Errors.EndHandler", noteFrame: "Errors.NoteFrame", handledException: "Errors.HandledException",

@@ -38,8 +38,6 @@ type lowerer struct {
 	diags  *diag.List
 	module *ir.Module
 	queue  []job
-	// bindsC says that the module declares C routines, so that its plain procedural values may be C's too.
-	bindsC bool
 
 	shapes   shapeTable
 	routines map[*types.Routine]*routine
@@ -79,7 +77,6 @@ func Module(u *sema.Unit, opts Options, diags *diag.List) *ir.Module {
 		l.addDebugType(ir.DebugType{})
 	}
 	l.shapes.init()
-	l.bindsC = !isRuntime(l.module.Name) && (declaresExternal(u.Module.Interface) || declaresExternal(u.Module.Implementation))
 	l.findAnchors()
 	l.declareRoots()
 	f := &function{lowerer: l}

@@ -29,11 +29,11 @@ func (x *context) VisitRoutineLit(n *ast.RoutineLit) operand {
 func (x *context) newClosure(span source.Span, sig *types.Signature, flags types.RoutineFlags) *context {
 	outer := x.fn
 	outer.closures++
-	suffix := ".closure" + strconv.Itoa(outer.closures)
+	number := strconv.Itoa(outer.closures)
 	r := &routine{scope: x.scope, checked: true, Routine: &types.Routine{
 		Object: types.Object{Name: closureName, Span: span},
 		Kind:   types.AnonymousMethod, Flags: flags, Sig: sig, Slot: noSlot, Outer: outer.Routine,
-		FullName: outer.FullName + suffix, LinkName: outer.LinkName + suffix, Linkage: types.Local,
+		FullName: outer.FullName + ".closure" + number, LinkName: outer.LinkName + "." + number, Linkage: types.Local,
 	}}
 	if outer.Linkage == types.Shared {
 		r.Linkage = types.Shared

@@ -14,6 +14,7 @@ function Halved(P: TPoint): TOption<TPoint>;
 function Area(S: TShape): Double;
 function Guards(N: Int): Int;
 procedure Finishes(N: Int);
+function Remainder(A, B: UInt64): UInt64;
 function Indexes(B: Byte; N: Int): Int;
 function Counts(N: Int32): Int;
 function CapturesNothing(): TCounter;
@@ -41,6 +42,13 @@ begin
     N < 0: Result := -1;
     N > 0: Result := 1;
   end
+end;
+
+// Remainder has 1: urem
+// Remainder has 1: RaiseDivByZero
+function Remainder(A, B: UInt64): UInt64;
+begin
+  Result := A % B
 end;
 
 // Finishes has 1: 12345
