@@ -108,7 +108,14 @@ func (x *context) symbolOperand(span source.Span, id *ast.Ident, sym *symbol, un
 	if unqualified && x.needsReceiver(sym) {
 		receiver = x.selfFor(span, sym.scope.members)
 	}
-	return x.memberOperand(span, id, sym, receiver)
+	o := x.memberOperand(span, id, sym, receiver)
+	// In a static method, a constructor makes an object of the method's own class.
+	if name, ok := o.entity.(*routineName); ok && unqualified && receiver == nil && name.hasConstructor() {
+		if class, ok := x.scope.within.typ.(*types.Class); ok && x.satisfies(class, sym.scope.members.typ) {
+			name.class = x.classConstant(span, class)
+		}
+	}
+	return o
 }
 
 func (x *context) needsReceiver(sym *symbol) bool {

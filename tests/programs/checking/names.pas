@@ -17,6 +17,7 @@ type
   end;
   TGrid = class
     FCells: array[0..1, 0..1] of Integer;
+    static function Blank(): TGrid; begin Result := Create() end;
     function GetCell(Row, Col: Integer): Integer; begin Result := FCells[Row, Col] end;
     procedure SetCell(Row, Col, Value: Integer); begin FCells[Row][Col] := Value end;
     property Cells[Row, Col: Integer]: Integer read GetCell write SetCell; default;
@@ -60,7 +61,7 @@ begin
   Part.Kind := TOuter.TKind.Outer;
   Box.Cells[1] := Part;
   WriteLn(Box.Width('abc'), Ord(Box.Cells[1].Kind), High(Box.Cells));
-  var Grid := TGrid.Create();
+  var Grid := TGrid.Blank();
   Grid[1, 0] := 4;
   Inc(Grid[1, 0], 2);
   WriteLn(Grid.Cells[1, 0], Far, Corners[False].X, Offset());
