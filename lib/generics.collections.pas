@@ -25,7 +25,7 @@ type
   private
     FItems: array of T;
     FCount: Int;
-    [NoInline] procedure Grow;
+    [NoInline] [Cold] procedure Grow;
     procedure SortBy<TOrder>(const Order: TOrder);
   public
     // Appends an item.
@@ -114,7 +114,7 @@ type
     // A ring whose length is a power of two.
     FItems: array of T;
     FHead, FCount: Int;
-    [NoInline] procedure Grow;
+    [NoInline] [Cold] procedure Grow;
   public
     // Puts an item at the back.
     procedure Enqueue(Value: T);

@@ -24,7 +24,7 @@ type
     function Probe(const Key: K; Hash: Int): Int; inline;
     procedure Unlink(Slot: Int);
     procedure Rebuild(Capacity: Int);
-    [NoInline] procedure Grow;
+    [NoInline] [Cold] procedure Grow;
   public
     Entries: array of THashEntry<K, V>;
     // The Count entries and their gaps lie in First..Used - 1.

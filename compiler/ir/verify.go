@@ -66,8 +66,7 @@ func (c *verifier) block(b BlockID) string {
 			return "does not have exactly one terminator, at its end"
 		case (inst.Op == Phi || inst.Op == Param) && previous != None && before.Op != inst.Op, inst.Op == Param && b != 0:
 			return fmt.Sprintf("has the %s %%%d out of place", inst.Op, v)
-		case (inst.Op == Result || inst.Op == IfRaised) && !(before.Op == Call && previous == inst.Args[0]) &&
-			!(before.Op == Result && before.Args[0] == inst.Args[0]):
+		case (inst.Op == Result || inst.Op == IfRaised) && c.callOf(previous) != inst.Args[0]:
 			return fmt.Sprintf("has the %s %%%d apart from its call", inst.Op, v)
 		}
 		c.position[v], previous = int32(i+1), v
@@ -79,6 +78,17 @@ func (c *verifier) block(b BlockID) string {
 		return "is the entry, and has predecessors"
 	}
 	return c.edges(b, &c.Insts[previous])
+}
+
+// callOf returns the call that v is, or is a result of; or None.
+func (c *verifier) callOf(v Value) Value {
+	switch inst := &c.Insts[v]; inst.Op {
+	case Call:
+		return v
+	case Result:
+		return inst.Args[0]
+	}
+	return None
 }
 
 func (c *verifier) edges(b BlockID, last *Inst) string {

@@ -105,7 +105,6 @@ type cycleSearch struct {
 	entering interval
 	seen     [12]ir.Value
 	count    int
-	depth    int
 }
 
 // enter reports whether v is already being followed, or there is no room to follow it.

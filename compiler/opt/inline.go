@@ -185,7 +185,7 @@ func (s *callSite) expand(bodies []inlining) {
 		s.begin(s.done)
 	}
 	for n, result := range results {
-		value := ir.None
+		var value ir.Value
 		if len(s.returned) == len(results) {
 			value = s.returned[n]
 		} else {
@@ -310,9 +310,10 @@ func (s *callSite) mapValues(body *inlineBody) {
 		if inst.Site = mapSite(inst.Site); inst.Op.IsVariadic() {
 			inst.Args[0] += pool
 		}
-		if inst.Op == ir.Call {
+		switch inst.Op {
+		case ir.Call:
 			inst.Aux += int64(calls)
-		} else if inst.Op == ir.Switch {
+		case ir.Switch:
 			inst.Aux += int64(tables)
 		}
 		args := s.Args(v)

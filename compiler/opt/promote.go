@@ -84,15 +84,21 @@ func (o *optimiser) findAccesses(l *loop) bool {
 			if same >= 0 && inst.Op == ir.Load && o.op(o.candidates[same]) == ir.Store {
 				o.candidates[same] = v
 			}
-			if (inst.Op == ir.Load || inst.Op == ir.Store) && inst.Flags&ir.Volatile == 0 && !o.Blocks[b].Cold && o.isInvariant(a.at.base, l) && fitsInt32(a.at.offset) &&
-				(certain && o.cfg.Dominates(b, l.latch) || o.isAlwaysReadable(a.at)) &&
-				len(o.candidates) < mostPromoted && same < 0 {
+			if same < 0 && len(o.candidates) < mostPromoted && o.isFixedAccess(a, l) &&
+				(certain && o.cfg.Dominates(b, l.latch) || o.isAlwaysReadable(a.at)) {
 				o.candidates = append(o.candidates, v)
 			}
 		}
 		certain = certain && !slices.ContainsFunc(o.Blocks[b].Succs, func(succ ir.BlockID) bool { return !o.inLoop(succ, l) })
 	}
 	return len(o.candidates) > 0 && len(o.accesses) <= mostPromotedAccesses
+}
+
+// isFixedAccess reports whether a is a plain, hot load or store of the same place on every trip.
+func (o *optimiser) isFixedAccess(a access, l *loop) bool {
+	inst := &o.Insts[a.inst]
+	return (inst.Op == ir.Load || inst.Op == ir.Store) && inst.Flags&ir.Volatile == 0 && !o.Blocks[inst.Block].Cold &&
+		o.isInvariant(a.at.base, l) && fitsInt32(a.at.offset)
 }
 
 // isOwn reports whether an access is a hot load or store of just the location.

@@ -301,7 +301,7 @@ func (o *optimiser) number(v ir.Value) ir.Value {
 		}
 		other := &o.Insts[*at]
 		if other.Op != inst.Op || other.Type != inst.Type || other.Mem != inst.Mem || other.Aux != inst.Aux ||
-			other.Args != inst.Args && !(swaps && other.Args == [3]ir.Value{b, a}) {
+			other.Args != inst.Args && (!swaps || other.Args != [3]ir.Value{b, a}) {
 			continue
 		}
 		if other.Block == o.block || o.cfg.Dominates(other.Block, o.block) && !o.isFixedAddress(v) {
