@@ -25,6 +25,8 @@ type loopState struct {
 	loopBlocks [][]ir.BlockID
 	// unsettled says that a loop pass has left work for simplification.
 	unsettled bool
+	// hasTightLoop says that some inner loop makes no hot call.
+	hasTightLoop bool
 	hoistState
 	promoteState
 }
@@ -36,7 +38,7 @@ const deepestOptimisedNest = 5
 // prepareLoops gives each loop a preheader and one latch, fills loops, and reports whether there are any.
 func (o *optimiser) prepareLoops() bool {
 	o.analyse(blockOrder)
-	if o.loops = o.loops[:0]; !slices.ContainsFunc(o.cfg.Order, o.isEnteredBackward) {
+	if o.loops, o.hasTightLoop = o.loops[:0], false; !slices.ContainsFunc(o.cfg.Order, o.isEnteredBackward) {
 		return false
 	}
 	o.analyse(loopNest)
@@ -54,15 +56,8 @@ func (o *optimiser) prepareLoops() bool {
 	return len(o.loops) > 0
 }
 
-// prepareLoopsAgain is for passes that take loops of one block.
-func (o *optimiser) prepareLoopsAgain() bool {
-	isTight := func(b ir.BlockID) bool { return slices.Contains(o.Blocks[b].Succs, b) }
-	if len(o.loops) == 0 {
-		return false
-	}
-	o.analyse(blockOrder)
-	return slices.ContainsFunc(o.cfg.Order, isTight) && o.prepareLoops()
-}
+// prepareLoopsAgain is for the passes that take only small loops without calls.
+func (o *optimiser) prepareLoopsAgain() bool { return o.hasTightLoop && o.prepareLoops() }
 
 // funnel makes the edges into b that pick chooses come through one block; if mustJump is set, one
 // that goes nowhere else.
@@ -134,7 +129,7 @@ func (o *optimiser) listLoops() {
 		for _, b := range l.blocks {
 			l.size += len(o.Blocks[b].Insts)
 		}
-		o.loops = append(o.loops, l)
+		o.loops, o.hasTightLoop = append(o.loops, l), o.hasTightLoop || l.innermost && !o.hasHotCall(&l)
 	}
 }
 

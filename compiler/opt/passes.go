@@ -48,6 +48,7 @@ var (
 		{"rotate", (*optimiser).rotateLoops, []pass{dead, tidy, prepare}},
 		hoist, promote,
 		{"settle", (*optimiser).loopsChanged, []pass{simplify, prepare}},
+		{"counters", (*optimiser).mergeCounters, []pass{simplify, prepare}},
 		{"unroll", (*optimiser).unrollLoops, []pass{simplify, {"scalars", (*optimiser).replaceScalars, []pass{simplify}}, prepare}},
 		{"version", (*optimiser).versionLoops, []pass{tidy, prepare, hoist, promote, simplify}},
 		dead, tidy,
@@ -59,7 +60,8 @@ var (
 		{"last loops", (*optimiser).prepareLoopsAgain, []pass{
 			{"dead loops", (*optimiser).removeDeadLoops, []pass{dead, tidy, prepare}},
 			{name: "carry", run: (*optimiser).carryStores},
-			{name: "vectorise", run: (*optimiser).vectoriseLoops},
+			{"vectorise", (*optimiser).vectoriseLoops, []pass{prepare}},
+			{"strength", (*optimiser).reduceStrength, []pass{dead}},
 			tidy,
 		}},
 		{name: "divide", run: (*optimiser).expandDivisions},
