@@ -16,7 +16,7 @@ import (
 var (
 	rounds   = flag.Int("rounds", 5, "how many times to run each command")
 	only     = flag.String("only", "", "'programs' or 'compiler', to skip the other table")
-	folder   = flag.String("programs", "tests/bench", "the `folder` of NAME.pas, NAME.pp, NAME.c and NAME.out")
+	folder   = flag.String("programs", "tests/bench", "the `folder` of NAME.pas, NAME.pp, NAME.out and any NAME.c")
 	lines    = flag.Int("lines", 100_000, "the size of the large program")
 	seed     = flag.Int("seed", 1, "the seed of the large program")
 	chartOut = flag.String("chart", "", "write a chart of the programs' speed to this SVG `file`")

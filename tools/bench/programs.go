@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -11,8 +12,10 @@ import (
 
 // result is one program as each compiler made it.
 type result struct {
-	name                         string
-	fpc, gcc, unchecked, checked sample
+	name                    string
+	fpc, unchecked, checked sample
+	// gcc is zero for a program with no twin in C.
+	gcc sample
 	// memory is the peak of the checked program over that of Free Pascal's.
 	memory float64
 }
@@ -20,6 +23,13 @@ type result struct {
 func (r result) speed() float64     { return r.fpc.seconds / r.unchecked.seconds }
 func (r result) gccSpeed() float64  { return r.fpc.seconds / r.gcc.seconds }
 func (r result) checkCost() float64 { return r.checked.seconds / r.unchecked.seconds }
+
+func optionalRatio(ratio float64) string {
+	if math.IsInf(ratio, 0) {
+		return ""
+	}
+	return fmt.Sprintf("%.2fx", ratio)
+}
 
 func (b bench) programs() error {
 	sources, err := filepath.Glob(filepath.Join(*folder, "*.pas"))
@@ -34,12 +44,12 @@ func (b bench) programs() error {
 		if err != nil {
 			return err
 		}
-		fmt.Printf("| %s | %.0f ms | %.0f ms | %.2fx | %.2fx | %+.0f%% | %.2fx |\n", r.name, 1000*r.fpc.seconds,
-			1000*r.unchecked.seconds, r.speed(), r.gccSpeed(), 100*(r.checkCost()-1), r.memory)
+		fmt.Printf("| %s | %.0f ms | %.0f ms | %.2fx | %s | %+.0f%% | %.2fx |\n", r.name, 1000*r.fpc.seconds,
+			1000*r.unchecked.seconds, r.speed(), optionalRatio(r.gccSpeed()), 100*(r.checkCost()-1), r.memory)
 		results = append(results, r)
 	}
-	fmt.Printf("| **Geometric mean** | | | **%.2fx** | %.2fx | %+.0f%% | %.2fx |\n\n", geometricMean(results, result.speed),
-		geometricMean(results, result.gccSpeed), 100*(geometricMean(results, result.checkCost)-1),
+	fmt.Printf("| **Geometric mean** | | | **%.2fx** | %s | %+.0f%% | %.2fx |\n\n", geometricMean(results, result.speed),
+		optionalRatio(geometricMean(results, result.gccSpeed)), 100*(geometricMean(results, result.checkCost)-1),
 		geometricMean(results, func(r result) float64 { return r.memory }))
 	if *chartOut != "" {
 		return os.WriteFile(*chartOut, chart(results), 0o644)
@@ -47,24 +57,35 @@ func (b bench) programs() error {
 	return nil
 }
 
+// compilation is a command, and the program that it makes.
+type compilation struct {
+	program string
+	words   []string
+}
+
 func (b bench) program(stem string) (result, error) {
 	name := filepath.Base(stem)
 	fpc, gcc, unchecked, checked := b.path(name+"-fpc"), b.path(name+"-gcc"), b.path(name+"-unchecked"), b.path(name+"-checked")
-	for _, build := range [][]string{
-		{"fpc", "-O3", "-FU" + b.scratch, "-o" + fpc, stem + ".pp"},
-		{"gcc", "-O2", "-o", gcc, stem + ".c", "-lm"},
-		{b.blaise, "build", "--no-checks", "-o", unchecked, stem + ".pas"},
-		{b.blaise, "build", "-o", checked, stem + ".pas"},
-	} {
-		if _, err := measure(build...); err != nil {
+	compilations := []compilation{
+		{fpc, []string{"fpc", "-O3", "-FU" + b.scratch, "-o" + fpc, stem + ".pp"}},
+		{unchecked, []string{b.blaise, "build", "--no-checks", "-o", unchecked, stem + ".pas"}},
+		{checked, []string{b.blaise, "build", "-o", checked, stem + ".pas"}},
+	}
+	if _, err := os.Stat(stem + ".c"); err == nil {
+		compilations = append(compilations, compilation{gcc, []string{"gcc", "-O2", "-o", gcc, stem + ".c", "-lm"}})
+	}
+	var rivals []rival
+	for _, c := range compilations {
+		if _, err := measure(c.words...); err != nil {
 			return result{}, err
 		}
+		rivals = append(rivals, rival{words: []string{c.program}})
 	}
 	want, err := os.ReadFile(stem + ".out")
 	if err != nil {
 		return result{}, err
 	}
-	best, err := race(rival{words: []string{fpc}}, rival{words: []string{gcc}}, rival{words: []string{unchecked}}, rival{words: []string{checked}})
+	best, err := race(rivals...)
 	if err != nil {
 		return result{}, err
 	}
@@ -78,7 +99,11 @@ func (b bench) program(stem string) (result, error) {
 		return result{}, err
 	}
 	theirs, err := b.peakMemory(fpc)
-	return result{name, best[0], best[1], best[2], best[3], ours / theirs}, err
+	r := result{name: name, fpc: best[0], unchecked: best[1], checked: best[2], memory: ours / theirs}
+	if len(best) > 3 {
+		r.gcc = best[3]
+	}
+	return r, err
 }
 
 // peakMemory asks GNU time, since a child of this process would count this process's own peak.
