@@ -37,9 +37,17 @@ const
 {$IFDEF CPUARM64}
   StackPointerOffset = 432;
   ProgramCounterOffset = 440;
+  LinkOffset = 424;
+  // The DWARF register that holds the return address, and the bytes that a call pushes.
+  ReturnRegister = 30;
+  PushedByCall = 0;
 {$ELSE}
   StackPointerOffset = 160;
   ProgramCounterOffset = 168;
+  // There is no link register, and this one is never used.
+  LinkOffset = 168;
+  ReturnRegister = 16;
+  PushedByCall = 8;
 {$ENDIF}
   // A fault this near the stack pointer is an overflow.
   StackReach = 65536;
@@ -64,6 +72,11 @@ type
     Frames: Pointer;
     Left, Line: Int;
     Name, FileName: PChar;
+  end;
+
+  // A call that is under way. Address lies within the instruction that it has reached.
+  TFrame = record
+    Address, Stack, Link: Pointer;
   end;
 
   TSignalAction = record
@@ -187,6 +200,13 @@ begin
   end;
 end;
 
+[NoRaise] procedure ReportOmitted(Calls: Int);
+begin
+  Report('  and ');
+  ReportNumber(Calls);
+  Report(' more calls' + LineEnding);
+end;
+
 function TraceText(Error: TObject): string;
 begin
   var Trace := FindTrace(Pointer(Error));
@@ -253,9 +273,7 @@ begin
   begin
     if Frame = TraceDepth then
     begin
-      Report('  and ');
-      ReportNumber(Trace^.Count - TraceDepth);
-      Report(' more calls' + LineEnding);
+      ReportOmitted(Trace^.Count - TraceDepth);
       Break;
     end;
     ReportPlace(Trace^.Frames[Frame] - 1);
@@ -270,7 +288,88 @@ begin
   Leave(FatalStatus);
 end;
 
-// An overflow may strike in the runtime or in C, and then the nearest return address shows who was recursing.
+// Follows a routine's call frame instructions, of the few kinds that the linker writes, as far as Offset.
+// SavedAt is the return address's distance below the caller's stack pointer, or 0 if it is not on the stack.
+[NoRaise] procedure MeasureFrame(Entry: Pointer; Offset: Int; out Depth, SavedAt: Int);
+const
+  HeadSize = 17;
+begin
+  Depth := PushedByCall;
+  SavedAt := PushedByCall;
+  var Cursor := Entry + HeadSize;
+  while (Int(Cursor) < Int(Entry) + 4 + PUInt32(Entry)^) and (Offset >= 0) do
+  begin
+    var Code := PByte(Cursor)^;
+    Cursor := Cursor + 1;
+    case Code of
+      // Advance, by an operand of 1, 2 or 4 bytes or by the low bits.
+      2..4:
+        for var Place := 0 to 1 shl (Code - 2) - 1 do
+        begin
+          Dec(Offset, Int(PByte(Cursor)^) shl (8 * Place));
+          Cursor := Cursor + 1;
+        end;
+      $40..$7F: Dec(Offset, Code - $40);
+      $0E: Depth := ReadVarint(Cursor);
+      // The outermost routine has no caller.
+      7:
+        begin
+          Depth := -1;
+          Exit;
+        end;
+      // A register is saved or restored.
+      5: for var Operand := 1 to 2 do ReadVarint(Cursor);
+      $80..$BF: if Code = $80 + ReturnRegister then SavedAt := 8 * ReadVarint(Cursor) else ReadVarint(Cursor);
+      $C0 + ReturnRegister: SavedAt := 0;
+    end;
+  end;
+end;
+
+// Moves to the caller. False at the end of the program's own code.
+[NoRaise] function StepOut(var Frame: TFrame): Boolean;
+const
+  FirstEntry = 16;
+var
+  Depth, SavedAt: Int;
+begin
+  var Index := PImage(Image())^.FrameIndex;
+  var Offset := Int(Frame.Address) - Int(PImage(Image())^.Text);
+  var Routine := FindRoutine(Offset);
+  if (Routine = nil) or (Index = nil) then
+    Exit;
+  var Number := (Int(Routine) - Int(PImage(Image())^.Trace)) div SizeOf(TRoutine);
+  MeasureFrame(Index + PInt32(Index + FirstEntry + 8 * Number)^, Offset - Routine^.Start, Depth, SavedAt);
+  if Depth < 0 then
+    Exit;
+  Frame.Stack := Frame.Stack + Depth;
+  if SavedAt > 0 then
+    Frame.Link := PPointer(Frame.Stack - SavedAt)^;
+  Frame.Address := Frame.Link - 1;
+  Result := Frame.Link <> nil;
+  Frame.Link := nil;
+end;
+
+// Shows both ends of a long chain of calls, since the outer end says what began a recursion. False if
+// there is nothing to show.
+[NoRaise] function ReportCalls(Frame: TFrame): Boolean;
+const
+  Shown = 12;
+var
+  Count, Number: Int;
+begin
+  var Outer := Frame;
+  while StepOut(Outer) do
+    Inc(Count);
+  repeat
+    if (Number < Shown) or (Number > Count - Shown) then
+      Result := ReportPlace(Frame.Address) or Result
+    else if Number = Shown then
+      ReportOmitted(Count + 1 - 2 * Shown);
+    Inc(Number);
+  until not StepOut(Frame);
+end;
+
+// An overflow may strike in C, and then the nearest return address shows who was recursing.
 [NoRaise] procedure ReportNearestCaller(Fault, StackPointer: Int);
 const
   Page = 4096;
@@ -291,6 +390,7 @@ end;
 var
   Address, StackPointer: Int;
   IsOverflow: Boolean;
+  Frame: TFrame;
 begin
   BeginDying();
   Address := PInt(Info + FaultAddressOffset)^;
@@ -308,7 +408,10 @@ begin
     ReportNumber(Address);
   end;
   Report(LineEnding);
-  if not ReportPlace(PPointer(Context + ProgramCounterOffset)^) and IsOverflow then
+  Frame.Address := PPointer(Context + ProgramCounterOffset)^;
+  Frame.Stack := Pointer(StackPointer);
+  Frame.Link := PPointer(Context + LinkOffset)^;
+  if not ReportCalls(Frame) and IsOverflow then
     ReportNearestCaller(Address, StackPointer);
   Leave(FatalStatus);
 end;

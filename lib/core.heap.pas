@@ -37,6 +37,8 @@ var
   BytesInUse: Int;
 
 [NoRaise] function ChunkSize(Chunk: PChunk): Int; inline;
+// From 0 to 63: four for each power of two from 512 up.
+[NoRaise] function BinOf(Size: Int): Int; inline;
 // Size counts the header and is a multiple of 16, and Alignment is a power of two. Gives nil if there is no memory.
 [NoRaise] function TakeChunk(Size, Alignment: Int): PChunk;
 [NoRaise] procedure GiveChunk(Chunk: PChunk);
@@ -81,8 +83,7 @@ begin
   Result := PChunk(Pointer(Chunk) + Offset);
 end;
 
-// Four bins for each power of two.
-[NoRaise] function BinOf(Size: Int): Int; inline;
+function BinOf(Size: Int): Int;
 var
   Log: Int;
 begin

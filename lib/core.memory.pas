@@ -123,6 +123,12 @@ begin
       ShareList(PFreeBlock(ThisThread()^.Lists[Index]), Index);
       ThisThread()^.Lists[Index] := nil;
     end;
+  for Index := 0 to LastSpareBin do
+    if ThisThread()^.Spares[Index] <> nil then
+    begin
+      GiveChunk(PChunk(ThisThread()^.Spares[Index]));
+      ThisThread()^.Spares[Index] := nil;
+    end;
   ThisThread()^.Freed := 0;
 end;
 
@@ -297,15 +303,52 @@ begin
   Result := (Bytes + LargeHeader + 15) and -16;
 end;
 
-[NoInline] function NewLarge(Bytes, Kind: Int): Pointer;
+// A spare of Size's own bin may be too small, but one of the next never is.
+[NoRaise] function TakeSpare(Size: Int): PChunk;
 begin
-  Result := ContentsOf(LockedTake(ChunkSizeFor(Bytes), 16, 0), Kind);
+  for var Bin := BinOf(Size) to BinOf(Size) + 1 do
+    if Bin <= LastSpareBin then
+    begin
+      Result := PChunk(ThisThread()^.Spares[Bin]);
+      if (Result <> nil) and (ChunkSize(Result) >= Size) then
+      begin
+        ThisThread()^.Spares[Bin] := nil;
+        Exit;
+      end;
+    end;
+  Result := nil;
+end;
+
+// Gives the chunk that is left over, or nil.
+[NoRaise] function KeepSpare(Chunk: PChunk): PChunk;
+begin
+  var Bin := BinOf(ChunkSize(Chunk));
+  if (Bin > LastSpareBin) or ((Chunk^.SizeAndFlags and ChunkMapped) <> 0) then
+    Exit(Chunk);
+  Result := PChunk(ThisThread()^.Spares[Bin]);
+  ThisThread()^.Spares[Bin] := Chunk;
+end;
+
+[NoInline] function NewLarge(Bytes, Kind: Int): Pointer;
+var
+  Chunk: PChunk;
+begin
+  if ImageHas(ImageThreaded) then
+    Chunk := TakeSpare(ChunkSizeFor(Bytes));
+  if Chunk = nil then
+    Chunk := LockedTake(ChunkSizeFor(Bytes), 16, 0);
+  Result := ContentsOf(Chunk, Kind);
 end;
 
 [NoRaise] [NoInline] procedure FreeLarge(Memory: Pointer);
 begin
+  var Chunk := ChunkOf(Memory);
+  if ImageHas(ImageThreaded) then
+    Chunk := KeepSpare(Chunk);
+  if Chunk = nil then
+    Exit;
   Lock(HeapLock);
-  GiveChunk(ChunkOf(Memory));
+  GiveChunk(Chunk);
   Unlock(HeapLock);
 end;
 

@@ -11,6 +11,8 @@ const
 
   // The largest block, header included, that a thread keeps a list of.
   SmallLimit = 512;
+  // Chunks of under 64 KiB.
+  LastSpareBin = 28;
   ThreadVariablesOffset = 1024;
   // The count of a block that is never freed.
   LiteralCount = 1 shl 30;
@@ -29,7 +31,7 @@ type
     ThreadBlockSize, ThreadImageSize: Int;
     ThreadImage, Text: Pointer;
     RoutineCount: Int;
-    Trace: Pointer;
+    Trace, FrameIndex: Pointer;
   end;
 
   PThreadState = ^TThreadState;
@@ -41,6 +43,8 @@ type
     Freed: Int;
     // Free blocks, by size div 8.
     Lists: array[0..SmallLimit div 8] of Pointer;
+    // In a threaded program, the last chunk of each bin that the thread freed, which it reuses without a lock.
+    Spares: array[0..LastSpareBin] of Pointer;
   end;
 
   // 0 is free, 1 held, and 2 held with a possible waiter.

@@ -36,6 +36,8 @@ uses
 const
   StackSize = 8 * 1024 * 1024;
   GuardSize = 65536;
+  // Zeros above the first frame, at which a walk of the stack stops.
+  StackEnd = 4096;
   // It lies just below the thread block, in the same mapping.
   SignalStackSize = 65536;
   SignalStackDisabled = 2;
@@ -183,7 +185,7 @@ begin
   if Thread^.Stack = nil then
     Exit(ErrorAgain);
   Syscall(SysMprotect, Int(Thread^.Stack), GuardSize, 0);
-  Result := SpawnThread(CloneFlags, Thread^.Stack + StackSize, @Thread^.KernelId, @Thread^.KernelId,
+  Result := SpawnThread(CloneFlags, Thread^.Stack + StackSize - StackEnd, @Thread^.KernelId, @Thread^.KernelId,
     CodeAddress(@CloneMain), Thread);
 end;
 

@@ -16,9 +16,9 @@ const (
 	encodingDataRelative32 = 0x3b
 )
 
-// addFrames makes .eh_frame and its index, with which debuggers and profilers walk the stack.
-// Blaise's own exceptions do not use them.
-func (l *layout) addFrames() {
+// addFrames makes .eh_frame and its index, with which debuggers, profilers and the report of a fault walk
+// the stack. Exceptions do not use them. It returns the index, if there is one.
+func (l *layout) addFrames() (index ref) {
 	m := l.machine()
 	const typicalEntrySize = 48
 	frames := obj.Symbol{
@@ -43,12 +43,14 @@ func (l *layout) addFrames() {
 	// A C linker ends the section and indexes it itself.
 	if l.product == cObject {
 		l.place(l.add(frames), framesArea)
-		return
+		return 0
 	}
 	frames.Data = le.AppendUint32(frames.Data, 0)
 	r := l.add(frames)
 	l.place(r, framesArea)
-	l.place(l.add(frameIndex(r, frames.Relocs)), frameIndexArea)
+	index = l.add(frameIndex(r, frames.Relocs))
+	l.place(index, frameIndexArea)
+	return index
 }
 
 const frameAddressOffset = 8

@@ -26,8 +26,8 @@ const (
 
 // trace locates the trace table. The zero value is a program without one.
 type trace struct {
-	text, table  ref
-	routineCount int
+	text, table, frameIndex ref
+	routineCount            int
 }
 
 // fillImage lays out the thread variables, and describes the program to its runtime.
@@ -52,6 +52,7 @@ func (g *graph) fillImage(trace trace) {
 	appendPointer(image, trace.text)
 	appendInteger(image, uint64(trace.routineCount))
 	appendPointer(image, trace.table)
+	appendPointer(image, trace.frameIndex)
 }
 
 func (g *graph) imageFlags() (flags uint64) {

@@ -79,8 +79,9 @@ func layOut(g *graph) (*layout, error) {
 	if len(l.routines) == 0 {
 		return nil, errors.New("the program has no code")
 	}
-	l.fillImage(l.addTrace())
-	l.addFrames()
+	trace := l.addTrace()
+	trace.frameIndex = l.addFrames()
+	l.fillImage(trace)
 	l.placeData()
 	l.checkSize()
 	l.addDebugInfo()
