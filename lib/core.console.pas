@@ -1,4 +1,4 @@
-// Write, WriteLn and ReadLn. Handle is 1 or 2. Width is 0 if absent, and pads on the right if negative.
+// Write and WriteLn. Handle is 1 or 2. Width is 0 if absent, and pads on the right if negative.
 unit Core.Console;
 
 interface
@@ -14,15 +14,6 @@ procedure WriteSingle(Handle: Int; Value: Single; Width, Decimals: Int);
 // Ends a WriteLn. A Write needs no ending.
 procedure WriteLine(Handle: Int);
 
-// ReadLn reads each variable with one of these, and then calls SkipLine.
-// The rest of the line, without its ending.
-function ReadString: string;
-// The next word, which must be a number; 0 at the end of the input.
-function ReadInt: Int;
-function ReadDouble: Double;
-procedure SkipLine;
-function InputEnded: Boolean;
-
 procedure FlushOutput;
 // Flushes without the lock, for a program that is dying.
 [NoRaise] procedure RescueOutput;
@@ -34,15 +25,12 @@ procedure FlushOutput;
 implementation
 
 uses
-  Core.Intrinsics, Core.Linux, Core.Libc, Core.State, Core.Bytes, Core.Strings, Core.Digits, Core.Floats, Core.Errors;
+  Core.Intrinsics, Core.Linux, Core.Libc, Core.State, Core.Bytes, Core.Digits, Core.Floats, Core.Errors;
 
 const
-  StdIn = 0;
   StdOut = 1;
   BufferSize = 65536;
   LineFeed = 10;
-  CarriageReturn = 13;
-  Space = 32;
 
 type
   TOutputMode = (Unknown, Buffered, Terminal);
@@ -56,9 +44,6 @@ var
   // A failure that could not be raised when it happened.
   OutputStatus: Int;
   OutputLock: TMutex;
-
-  Input: array[0..BufferSize - 1] of Byte;
-  InputAt, InputUsed: Int;
 
 // What C has buffered is older than what we have, since ours is flushed before every call of C.
 [NoRaise] procedure Send(Bytes: Pointer; Count: Int);
@@ -263,104 +248,6 @@ begin
   end
   else
     Emit(Handle, PChar(LineEnding), 1);
-end;
-
-[NoInline] function RefillInput: Boolean;
-var
-  Count: Int;
-begin
-  FlushOutput();
-  Count := ReadSome(StdIn, @Input, BufferSize);
-  if Count < 0 then
-    RaiseInOutError('read', 'standard input', Count);
-  InputAt := 0;
-  InputUsed := Count;
-  Result := Count > 0;
-end;
-
-function HasInput: Boolean; inline;
-begin
-  Result := (InputAt < InputUsed) or RefillInput();
-end;
-
-function InputEnded: Boolean;
-begin
-  Result := not HasInput();
-end;
-
-// Takes the buffered bytes before the next line feed, and gives their address.
-[NoRaise] function TakeToLineEnd(var Count: Int): Pointer; inline;
-begin
-  Result := Pointer(@Input) + InputAt;
-  Count := FindByte(Result, InputUsed - InputAt, LineFeed);
-  if Count < 0 then
-    Count := InputUsed - InputAt;
-  Inc(InputAt, Count);
-end;
-
-function ReadString: string;
-var
-  Bytes: Pointer;
-  Count: Int;
-begin
-  while HasInput() and (Input[InputAt] <> LineFeed) do
-  begin
-    Bytes := TakeToLineEnd(Count);
-    if Result = '' then
-      Result := StringFromBytes(Bytes, Count)
-    else
-      AppendBytes(Result, Bytes, Count);
-  end;
-  if (Result <> '') and (Result[High(Result)] = CarriageReturn) then
-    SetLength(Result, High(Result));
-end;
-
-procedure SkipLine;
-var
-  Count: Int;
-begin
-  while HasInput() and (Input[InputAt] <> LineFeed) do
-    TakeToLineEnd(Count);
-  if InputAt < InputUsed then
-    Inc(InputAt);
-end;
-
-function ReadWord: string;
-var
-  Last: Int;
-begin
-  while HasInput() and (Input[InputAt] <= Space) do
-    Inc(InputAt);
-  while HasInput() and (Input[InputAt] > Space) do
-  begin
-    Last := InputAt;
-    while (Last < InputUsed) and (Input[Last] > Space) do
-      Inc(Last);
-    AppendBytes(Result, @Input[InputAt], Last - InputAt);
-    InputAt := Last;
-  end;
-end;
-
-procedure CheckNumber(const Text: string; Used: Int); inline;
-begin
-  if Used < Length(Text) then
-    raise EInOutError.Create('Cannot read standard input: "' + Text + '" is not a valid number');
-end;
-
-function ReadInt: Int;
-var
-  Text: string;
-begin
-  Text := ReadWord();
-  CheckNumber(Text, ScanInt(PChar(Text), Result));
-end;
-
-function ReadDouble: Double;
-var
-  Text: string;
-begin
-  Text := ReadWord();
-  CheckNumber(Text, ScanDouble(PChar(Text), Result));
 end;
 
 end.

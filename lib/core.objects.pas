@@ -38,12 +38,19 @@ type
     Attributes: PAttributeEntry;
   end;
 
+var
+  // Set once a thread has been started: TThread, and the code of its function(Obj, DestroyCode): Boolean,
+  // which does what Destroying does for other objects.
+  ThreadClass, DestroyThreadCode: Pointer;
+
 // An object with count 1 and its class set. Size is the table's; the caller zeroes bytes 8 to Size.
 [Allocates] function NewObject(Table: Pointer; Size: Int): Pointer; inline;
 // An object with count 1 and zeroed fields.
 [Allocates] function NewInstance(Table: Pointer): Pointer;
 // The drop routine of objects, interfaces and closure environments.
 [NoRaise] [NoInline] procedure DropObject(Obj: Pointer);
+// Releases the fields of an object whose Destroy has run, and frees it.
+[NoRaise] procedure FreeObject(Obj: Pointer); inline;
 // The body of the drop routine of an array with counted elements.
 [NoRaise] [NoInline] procedure DropElements(Elements, ReleaseCode: Pointer);
 
@@ -88,6 +95,14 @@ begin
 end;
 
 // False if Destroy stored Self somewhere, so that the object must live on.
+[NoRaise] function Destroying(Obj, Code: Pointer): Boolean; inline;
+begin
+  PInt32(Obj - 8)^ := DyingCount;
+  CallCode1(Code, Obj);
+  Result := (AtomicLoad32(Obj - 8) = DyingCount) or (AtomicAdd32(Obj - 8, -DyingCount) <= DyingCount);
+end;
+
+// Whether the object is to be freed.
 [NoRaise] [NoInline] function RunDestroy(Obj, Code: Pointer): Boolean;
 var
   Pending, Trace: Pointer;
@@ -95,25 +110,29 @@ begin
   Pending := ThisThread()^.Pending;
   Trace := ThisThread()^.Trace;
   ThisThread()^.Pending := nil;
-  PInt32(Obj - 8)^ := DyingCount;
-  CallCode1(Code, Obj);
+  if IsInstance(Obj, ThreadClass) then
+    Result := Byte(Int(CallCode2(DestroyThreadCode, Obj, Int(Code)))) <> 0
+  else
+    Result := Destroying(Obj, Code);
   if ThisThread()^.Pending <> nil then
     DieOfException('Exception in a destructor');
   ThisThread()^.Pending := Pending;
   ThisThread()^.Trace := Trace;
-  Result := (AtomicLoad32(Obj - 8) = DyingCount) or (AtomicAdd32(Obj - 8, -DyingCount) <= DyingCount);
+end;
+
+procedure FreeObject(Obj: Pointer);
+begin
+  var Code := PClassTable(PPointer(Obj)^)^.ReleaseFields;
+  if Code <> nil then
+    CallCode1(Code, Obj);
+  FreeBlock(Obj);
 end;
 
 [NoRaise] procedure FinishObject(Obj: Pointer); inline;
-var
-  Table: PClassTable;
 begin
-  Table := PClassTable(PPointer(Obj)^);
-  if (Table^.DestroyCode <> nil) and not RunDestroy(Obj, Table^.DestroyCode) then
-    Exit;
-  if Table^.ReleaseFields <> nil then
-    CallCode1(Table^.ReleaseFields, Obj);
-  FreeBlock(Obj);
+  var Code := PClassTable(PPointer(Obj)^)^.DestroyCode;
+  if (Code = nil) or RunDestroy(Obj, Code) then
+    FreeObject(Obj);
 end;
 
 [NoRaise] procedure FinishElements(Elements, ReleaseCode: Pointer); inline;

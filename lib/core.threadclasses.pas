@@ -20,21 +20,21 @@ type
     procedure Leave;
   end;
 
-  // Runs Execute on a new thread. Dropping the last reference waits for it, and an exception
-  // that leaves Execute ends the program.
+  // Runs Execute on a new thread. Dropping the last reference runs Destroy and waits for the thread, unless
+  // Execute holds Self just then, so call WaitFor to be sure. An exception that leaves Execute ends the program.
   TThread = class
   private
     FThread: PThread;
     FFinished, FTerminated: Int32;
     // Guards FThread.
     FMutex: TMutex;
-    FOwnsItself: Boolean;
+    FOwnsItself, FIsUnderConstruction, FStartsLater: Boolean;
     function GetFinished: Boolean;
     function GetTerminated: Boolean;
   protected
     procedure Execute; virtual;
   public
-    // Starts the thread at once, unless Suspended, so set the fields that Execute reads first.
+    // Unless Suspended, the thread starts when the outermost constructor has returned.
     constructor Create(Suspended: Boolean);
     destructor Destroy; override;
     // Does nothing if the thread has been started and not yet waited for.
@@ -46,6 +46,10 @@ type
     property Finished: Boolean read GetFinished;
     property Terminated: Boolean read GetTerminated;
   end;
+
+// Compiled code calls these round the outermost constructor of a TThread.
+[NoRaise] procedure BeginConstruction(Thread: TThread);
+procedure EndConstruction(Thread: TThread);
 
 implementation
 
@@ -81,15 +85,72 @@ begin
   Unlock(FMutex);
 end;
 
-// Drops the reference that a thread took to its own object.
-procedure Disown(Thread: TThread);
+procedure BeginConstruction(Thread: TThread);
+begin
+  Thread.FIsUnderConstruction := True;
+end;
+
+procedure EndConstruction(Thread: TThread);
+begin
+  Thread.FIsUnderConstruction := False;
+  if Thread.FStartsLater then
+    Thread.Start();
+end;
+
+// A running thread holds no count, so it may take the count up from zero and down again while another
+// thread is dropping the object. Only the first of them to get here destroys it.
+[NoRaise] function BeginDying(Obj: Pointer): Boolean;
+begin
+  repeat
+    var Count := AtomicLoad32(Obj - 8);
+    if Count >= DyingCount then
+      Exit(False);
+    Result := AtomicCompare32(Obj - 8, Count, Count + DyingCount) = Count;
+  until Result;
+end;
+
+// Whether nothing refers to the object any more.
+[NoRaise] function EndDying(Obj: Pointer): Boolean;
+begin
+  Result := AtomicAdd32(Obj - 8, -DyingCount) = DyingCount;
+end;
+
+[NoRaise] procedure Join(Thread: TThread);
+begin
+  Lock(Thread.FMutex);
+  if Thread.FThread <> nil then
+    JoinThread(Thread.FThread);
+  Thread.FThread := nil;
+  Unlock(Thread.FMutex);
+end;
+
+// Waits even if a destructor left out its inherited call. A thread cannot wait for itself, so it
+// keeps its object until Execute returns.
+[NoRaise] function DestroyThread(Obj, Code: Pointer): Boolean;
+begin
+  if not BeginDying(Obj) then
+    Exit;
+  CallCode1(Code, Obj);
+  if ThisThread()^.Pending <> nil then
+    Exit;
+  if Running = Obj then
+    TThread(Obj).FOwnsItself := True
+  else
+  begin
+    Join(TThread(Obj));
+    Result := EndDying(Obj);
+  end;
+end;
+
+[NoRaise] procedure Disown(Obj: Pointer);
 var
   Previous: PThread;
 begin
-  Previous := PThread(AtomicSwap(@Orphan, Int(Thread.FThread)));
-  Thread.FThread := nil;
+  Previous := PThread(AtomicSwap(@Orphan, Int(TThread(Obj).FThread)));
+  TThread(Obj).FThread := nil;
   Running := nil;
-  Release(Pointer(Thread), @DropObject);
+  if EndDying(Obj) then
+    FreeObject(Obj);
   if Previous <> nil then
     JoinThread(Previous);
 end;
@@ -100,24 +161,19 @@ begin
   Thread.Execute();
   AtomicSwap32(@Thread.FFinished, 1);
   if Thread.FOwnsItself then
-    Disown(Thread);
+    Disown(Pointer(Thread));
 end;
 
 constructor TThread.Create(Suspended: Boolean);
 begin
-  if not Suspended then
+  FStartsLater := not Suspended;
+  if FStartsLater and not FIsUnderConstruction then
     Start();
 end;
 
-// A thread cannot wait for itself, so it keeps its object until Execute returns.
 destructor TThread.Destroy;
 begin
   WaitFor();
-  if Running = Pointer(Self) then
-  begin
-    FOwnsItself := True;
-    Retain(Pointer(Self));
-  end;
 end;
 
 procedure TThread.Execute;
@@ -130,6 +186,9 @@ begin
   try
     if FThread = nil then
     begin
+      DestroyThreadCode := CodeAddress(@DestroyThread);
+      AtomicSwap(@ThreadClass, Int(Pointer(TThread)));
+      FStartsLater := False;
       FFinished := 0;
       FThread := StartThread(CodeAddress(@RunExecute), Pointer(Self));
     end;
@@ -145,13 +204,11 @@ end;
 
 procedure TThread.WaitFor;
 begin
-  if Running = Pointer(Self) then
-    Exit;
-  Lock(FMutex);
-  if FThread <> nil then
-    JoinThread(FThread);
-  FThread := nil;
-  Unlock(FMutex);
+  // A constructor may wait for its thread, but one that has failed never starts it.
+  if FStartsLater and (AtomicLoad32(Pointer(Self) - 8) < DyingCount) then
+    Start();
+  if Running <> Pointer(Self) then
+    Join(Self);
 end;
 
 function TThread.GetFinished: Boolean;

@@ -26,7 +26,7 @@ var
 [NoRaise] [Allocates] function Tanh(X: Double): Double; overload;
 [NoRaise] [Allocates] function Tanh(X: Single): Single; overload;
 
-// From 0 up to, but not including, 1 or Limit. Not for secrets.
+// From 0 up to, but not including, 1 or Limit. Threads may share them. Not for secrets.
 [NoRaise] function Random: Double; overload;
 [NoRaise] function Random(Limit: Int): Int; overload;
 // Seeds Random from the kernel.
@@ -35,7 +35,7 @@ var
 implementation
 
 uses
-  Core.Intrinsics, Core.Linux, Core.Pairs;
+  Core.Intrinsics, Core.Linux, Core.Pairs, Core.State;
 
 const
   // Ln2Hi has 32 bits, so its multiples are exact.
@@ -327,9 +327,16 @@ end;
 
 // SplitMix64.
 [NoRaise] function RandomBits: UInt64; inline;
+const
+  Step = Int64($9E3779B97F4A7C15);
 begin
-  RandSeed := RandSeed + Int64($9E3779B97F4A7C15);
-  Result := UInt64(RandSeed);
+  if ImageHas(ImageThreaded) then
+    Result := UInt64(AtomicAdd(@RandSeed, Step) + Step)
+  else
+  begin
+    Inc(RandSeed, Step);
+    Result := UInt64(RandSeed);
+  end;
   Result := (Result xor (Result shr 30)) * $BF58476D1CE4E5B9;
   Result := (Result xor (Result shr 27)) * $94D049BB133111EB;
   Result := Result xor (Result shr 31);

@@ -123,7 +123,7 @@ function ReallocMem(Memory: Pointer; Size: Int): Pointer;
 implementation
 
 uses
-  Core.Bytes, Core.Memory, Core.Objects, Core.Errors, Core.Console;
+  Core.Bytes, Core.Memory, Core.Objects, Core.Errors, Core.Input;
 
 constructor TObject.Create;
 begin

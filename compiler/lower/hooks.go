@@ -70,6 +70,8 @@ const (
 	enterEntry
 	leaveEntry
 	atThreadExit
+	beginConstruction
+	endConstruction
 
 	stringFromPChar
 	stringFromByte
@@ -106,8 +108,8 @@ var hookNames = [hookCount]string{
 
 	writeString: "Console.WriteString", writePChar: "Console.WritePChar", writeInt: "Console.WriteInt",
 	writeUInt: "Console.WriteUInt", writeBoolean: "Console.WriteBoolean", writeDouble: "Console.WriteDouble",
-	writeSingle: "Console.WriteSingle", writeLine: "Console.WriteLine", readString: "Console.ReadString",
-	readInt: "Console.ReadInt", readDouble: "Console.ReadDouble", skipLine: "Console.SkipLine",
+	writeSingle: "Console.WriteSingle", writeLine: "Console.WriteLine", readString: "Input.ReadString",
+	readInt: "Input.ReadInt", readDouble: "Input.ReadDouble", skipLine: "Input.SkipLine",
 	flushForC: "Console.FlushForC", flushIfC: "Console.FlushIfC",
 
 	beginRaise: "Errors.BeginRaise", resume: "Errors.Resume", takeException: "Errors.TakeException",
@@ -124,6 +126,7 @@ var hookNames = [hookCount]string{
 	findInterface: "Objects.FindInterface", nameOfClass: "Objects.NameOfClass",
 
 	enterEntry: "Start.EnterEntry", leaveEntry: "Start.LeaveEntry", atThreadExit: "Threads.AtThreadExit",
+	beginConstruction: "ThreadClasses.BeginConstruction", endConstruction: "ThreadClasses.EndConstruction",
 
 	stringFromPChar: "Strings.StringFromPChar", stringFromByte: "Strings.StringFromByte",
 	dropString: "Strings.DropString", concat2: "Strings.Concat2", concat: "Strings.Concat",

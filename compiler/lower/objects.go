@@ -32,6 +32,10 @@ func (f *function) VisitConstruct(n *ast.Construct) value {
 	}
 	object = f.adopt(object)
 	f.operands[first] = object
+	startsThread := isThread(n.Type().(*types.Class))
+	if startsThread {
+		f.hook(beginConstruction, object.scalar())
+	}
 	switch args := f.operands[first:]; {
 	case !isKnown:
 		f.invoke(callee{code: f.tableEntry(table.scalar(), virtualOffset(r.Routine)), info: ir.CallInfo{Sig: r.sig}}, args, r.result)
@@ -40,7 +44,18 @@ func (f *function) VisitConstruct(n *ast.Construct) value {
 	}
 	f.operands = f.operands[:first]
 	f.commit(pending)
+	if startsThread {
+		f.hook(endConstruction, object.scalar())
+	}
 	return object
+}
+
+// isThread reports whether c is a TThread, which must not start before its constructors have set its fields.
+func isThread(c *types.Class) bool {
+	for c != nil && c.LinkName != "Core.ThreadClasses.TThread" {
+		c = c.Parent()
+	}
+	return c != nil
 }
 
 // toInterface converts an object whose class implements t, or a descendant interface.
