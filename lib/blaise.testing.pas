@@ -68,6 +68,10 @@ type
     function CountTestCases: Integer; virtual;
   end;
 
+  // What a TMethod that holds a test is cast to. A method ignores the arguments that it does not declare.
+  TRunMethod = procedure of object;
+  TCaseMethod = procedure(A, B, C, D, E: PtrUInt) of object;
+
   // The code that AssertRaises tries.
   TAssertProc = reference to procedure;
 
@@ -206,10 +210,6 @@ function GetRegisteredTest(Index: Int): TTestCaseClass;
 implementation
 
 uses Core.Fatal, Core.Floats, StrUtils, SysUtils;
-
-type
-  // A method ignores the arguments that it does not declare.
-  TTestMethod = procedure(A, B, C, D, E: Int) of object;
 
 const
   Passed = 'OK';
@@ -568,7 +568,7 @@ end;
 procedure TTestCase.RunTest;
 var
   Method: TMethod;
-  Words: array[0..4] of Int;
+  Words: array[0..4] of PtrUInt;
 begin
   Method.Code := MethodAddress(Self, FName);
   Method.Data := Pointer(Self);
@@ -580,18 +580,19 @@ begin
       [Length(FSignature), Arguments.Count]));
   for var I := 0 to High(FSignature) do
     case FSignature[I] of
-      'i': Words[I] := StrToInt(Arguments[I]);
-      'I': Words[I] := StrToInt64(Arguments[I]);
-      's': Words[I] := Int(PChar(Arguments[I]));
+      'i': Words[I] := PtrUInt(Int(StrToInt(Arguments[I])));
+      'I': Words[I] := PtrUInt(StrToInt64(Arguments[I]));
+      's': Words[I] := PtrUInt(PChar(Arguments[I]));
       'b':
         begin
-          Words[I] := IndexText(Arguments[I], ['False', 'True', '0', '1']) mod 2;
-          if Words[I] < 0 then raise EConvertError.Create('"' + Arguments[I] + '" is neither True nor False');
+          var Choice := IndexText(Arguments[I], ['False', 'True', '0', '1']);
+          if Choice < 0 then raise EConvertError.Create('"' + Arguments[I] + '" is neither True nor False');
+          Words[I] := PtrUInt(Choice mod 2);
         end;
     else
       raise EConvertError.Create('A test must be a procedure with only integer, string and Boolean parameters');
     end;
-  var Test := TTestMethod(Method);
+  var Test := TCaseMethod(Method);
   Test(Words[0], Words[1], Words[2], Words[3], Words[4]);
 end;
 

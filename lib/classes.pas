@@ -3,7 +3,7 @@ unit Classes;
 
 interface
 
-uses Core.ThreadClasses, Internal.Hashing;
+uses Core.State, Core.ThreadClasses, Internal.Hashing;
 
 type
   // A thread: override Execute. Dropping the last reference waits for it to finish.
@@ -53,9 +53,11 @@ type
   private
     FList: TStringList;
     FIndex: Int;
-    function GetCurrent: string;
   public
     function MoveNext: Boolean;
+    function GetCurrent: string;
+    // Lets go of the list, as the end of the variable's life does.
+    procedure Free;
     property Current: string read GetCurrent;
   end;
 
@@ -68,15 +70,17 @@ type
     // Where each of the first FIndexed strings first is. FScanned counts the work of searching without it.
     FIndex: THashTable<string, Int>;
     FIndexed, FScanned: Int;
+    // Guards those three, since threads that only search may share a list.
+    FIndexLock: TMutex;
     procedure DropIndex;
+    procedure UnindexLast;
     function IndexKey(const S: string): string;
     function Search(const S: string): Int;
     function SearchIndex(const S: string): Int;
+    function SearchLong(const S: string): Int;
     function SearchSorted(const S: string; out Index: Int): Boolean;
     function GetCount: Int;
     function GetCaseSensitive: Boolean;
-    procedure SetCaseSensitive(Value: Boolean);
-    procedure SetSorted(Value: Boolean);
   public
     // Adds a string at the end, or at its place in a sorted list, and gives its index.
     function Add(const S: string): Int;
@@ -95,12 +99,15 @@ type
     // Looks for S. If it is absent, Index is where it belongs in a sorted list, and otherwise -1.
     function Find(const S: string; var Index: Int): Boolean; overload;
     function Find(const S: string; var Index: Integer): Boolean; overload;
+    // Find, for a list that is in order whether or not Sorted is set.
+    function FindSorted(const S: string; var Index: Integer): Boolean;
     // CompareStr or CompareText, as CaseSensitive says.
     function Compare(const A, B: string): Integer;
     // Sorts by Compare or by Comparison. Equal strings keep their order.
     procedure Sort;
     procedure CustomSort(Comparison: TStringListSortCompare);
-    // Sets Text to a file's content, without any UTF-8 byte-order mark. UTF-16 raises EInOutError.
+    // Sets Text to a file's content, without any UTF-8 byte-order mark. Lines may also end with CR
+    // alone, if all do. UTF-16 raises EInOutError.
     procedure LoadFromFile(const Path: string);
     // Writes Text to a file.
     procedure SaveToFile(const Path: string);
@@ -109,6 +116,8 @@ type
     procedure Put(Index: Int; const S: string);
     function GetObject(Index: Int): Pointer;
     procedure SetObject(Index: Int; Data: Pointer);
+    procedure SetCaseSensitive(Value: Boolean);
+    procedure SetSorted(Value: Boolean);
     function GetText: string;
     procedure SetText(const Value: string);
     function GetCommaText: string;
@@ -138,7 +147,7 @@ procedure SplitIntoList(const S: string; Separator: Int; List: TStringList);
 
 implementation
 
-uses Generics.Collections, Internal.Checks, Internal.Sorting, Internal.Text, StrUtils;
+uses Core.Input, Generics.Collections, Internal.Checks, Internal.Sorting, Internal.Text, StrUtils;
 
 type
   TItemOrder = record
@@ -195,6 +204,11 @@ begin
   Result := FIndex < FList.Count;
 end;
 
+procedure TStringListEnumerator.Free;
+begin
+  FList := nil;
+end;
+
 function TStringListEnumerator.GetCurrent: string;
 begin
   Result := FList[FIndex];
@@ -238,7 +252,12 @@ end;
 procedure TStringList.Delete(Index: Int);
 begin
   CheckIndex(Index, Count);
-  DropIndex();
+  when
+    Index >= FIndexed: ;
+    Index = High(FItems): UnindexLast();
+  else
+    DropIndex();
+  end;
   System.Delete(FItems, Index, 1);
 end;
 
@@ -253,6 +272,14 @@ begin
   if FIndexed > 0 then FIndex.Clear();
   FIndexed := 0;
   FScanned := 0;
+end;
+
+// Keeps the index of a list that is used as a stack.
+procedure TStringList.UnindexLast;
+begin
+  Dec(FIndexed);
+  var Key := IndexKey(FItems[FIndexed].Text);
+  if FIndex.Entries[FIndex.Find(Key)].Value = FIndexed then FIndex.Remove(Key);
 end;
 
 function TStringList.IndexKey(const S: string): string;
@@ -294,17 +321,25 @@ begin
   Index := Start;
 end;
 
+function TStringList.SearchLong(const S: string): Int;
+begin
+  Lock(FIndexLock);
+  try
+    if (FIndexed > 0) or (FScanned > ScansPerIndex * Count) then Exit(SearchIndex(S));
+    Result := Search(S);
+    if Result < 0 then Inc(FScanned, Count) else Inc(FScanned, Result);
+  finally
+    Unlock(FIndexLock);
+  end;
+end;
+
 function TStringList.IndexOf(const S: string): Int;
 begin
   when
     FSorted: if not SearchSorted(S, Result) then Result := -1;
     Count < ShortList: Result := Search(S);
-    (FIndexed > 0) or (FScanned > ScansPerIndex * Count): Result := SearchIndex(S);
   else
-    begin
-      Result := Search(S);
-      if Result < 0 then Inc(FScanned, Count) else Inc(FScanned, Result);
-    end;
+    Result := SearchLong(S);
   end;
 end;
 
@@ -320,6 +355,14 @@ var
   Place: Int;
 begin
   Result := Find(S, Place);
+  Index := Place;
+end;
+
+function TStringList.FindSorted(const S: string; var Index: Integer): Boolean;
+var
+  Place: Int;
+begin
+  Result := SearchSorted(S, Place);
   Index := Place;
 end;
 
@@ -357,8 +400,8 @@ end;
 procedure TStringList.LoadFromFile(const Path: string);
 begin
   var Content := ReadFile(Path);
-  if IsWideText(Content) and (Content[0] >= $FE) then
-    raise EInOutError.Create('Cannot read ' + Path + ': it is UTF-16, and must be UTF-8');
+  if HasWideMark(Content) then raise EInOutError.Create('Cannot read "' + Path + '": ' + WideTextFault);
+  if Pos(#10, Content) < 0 then Content := ReplaceAll(Content, #13, #10);
   SetText(RemovePrefix(Content, ByteOrderMark));
 end;
 

@@ -9,9 +9,11 @@ type
   private
     FList: TObjectList;
     FIndex: Int;
-    function GetCurrent: Pointer;
   public
     function MoveNext: Boolean;
+    function GetCurrent: Pointer;
+    // Lets go of the list, as the end of the variable's life does.
+    procedure Free;
     property Current: Pointer read GetCurrent;
   end;
 
@@ -55,6 +57,11 @@ function TObjectListEnumerator.MoveNext: Boolean;
 begin
   Inc(FIndex);
   Result := FIndex < FList.Count;
+end;
+
+procedure TObjectListEnumerator.Free;
+begin
+  FList := nil;
 end;
 
 function TObjectListEnumerator.GetCurrent: Pointer;

@@ -14,9 +14,11 @@ type
   private
     FList: TList<T>;
     FIndex, FStop: Int;
-    function GetCurrent: T;
   public
     function MoveNext: Boolean;
+    function GetCurrent: T;
+    // Lets go of the list, as the end of the variable's life does.
+    procedure Free;
     property Current: T read GetCurrent;
   end;
 
@@ -223,7 +225,7 @@ type
 
   // A hash table that keeps its entries in the order in which they were added. A key may have any type:
   // strings and records are compared by content, and objects by identity. A for..in loop may remove
-  // entries and change values; if it also adds entries, it may miss some.
+  // entries and change values; if it also adds entries or uses positions, it may miss some.
   TDictionary<K, V> = class(IMap<K, V>)
   private
     FTable: THashTable<K, V>;
@@ -248,9 +250,11 @@ type
     procedure Remove(const Key: K);
     // Removes every entry.
     procedure Clear;
-    // The key or value at a position. The first use after a removal may take time in proportion to Count.
+    // The key or value at a position, and Key's position or -1. After a removal these rearrange the table,
+    // so threads must take turns at them too.
     function GetKey(Index: Int): K;
     function GetValue(Index: Int): V;
+    function FindKey(const Key: K): Int;
     // Count, for IMap.
     function GetCount: Integer;
     // Whether Count is 0.
@@ -285,6 +289,11 @@ function TListEnumerator<T>.MoveNext: Boolean;
 begin
   Inc(FIndex);
   Result := (FIndex < FStop) and (FIndex < FList.FCount);
+end;
+
+procedure TListEnumerator<T>.Free;
+begin
+  FList := nil;
 end;
 
 function TListEnumerator<T>.GetCurrent: T;
@@ -779,6 +788,11 @@ begin
   CheckIndex(Index, FTable.Count);
   var Entry := FTable.Nth(Index);
   Result := FTable.Entries[Entry].Value;
+end;
+
+function TDictionary<K, V>.FindKey(const Key: K): Int;
+begin
+  Result := FTable.PositionOf(Key);
 end;
 
 function TDictionary<K, V>.GetCount: Integer;

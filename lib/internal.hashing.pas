@@ -21,8 +21,12 @@ type
   private
     FSlots: array of UInt32;
     FMask: Int;
+    // FBefore entries lie below index FCursor. FWalked counts its steps since the gaps were closed.
+    FCursor, FBefore, FWalked: Int;
     function Probe(const Key: K; Hash: Int): Int; inline;
     procedure Unlink(Slot: Int);
+    procedure Reset(Entered: Int);
+    procedure Walk(Position: Int);
     procedure Rebuild(Capacity: Int);
     [NoInline] [Cold] procedure Grow;
   public
@@ -121,8 +125,21 @@ begin
   Removed := Entries[Index];
   Entries[Index] := Gap;
   Dec(Count);
+  if Index < FCursor then Dec(FBefore);
   while (First < Used) and (Entries[First].Hash = 0) do Inc(First);
   while (Used > First) and (Entries[Used - 1].Hash = 0) do Dec(Used);
+  if FCursor > Used then FCursor := Used;
+end;
+
+// Notes that the first Entered entries are all there are.
+procedure THashTable<K, V>.Reset(Entered: Int);
+begin
+  Count := Entered;
+  First := 0;
+  Used := Entered;
+  FCursor := 0;
+  FBefore := 0;
+  FWalked := 0;
 end;
 
 // Closes the gaps and indexes the entries afresh. Capacity is a power of two.
@@ -151,8 +168,7 @@ begin
   end;
   FSlots := Slots;
   FMask := Mask;
-  First := 0;
-  Used := Kept;
+  Reset(Kept);
 end;
 
 procedure THashTable<K, V>.Grow;
@@ -165,9 +181,7 @@ end;
 
 procedure THashTable<K, V>.Clear;
 begin
-  Count := 0;
-  First := 0;
-  Used := 0;
+  Reset(0);
   FSlots := nil;
   Entries := nil;
 end;
@@ -184,11 +198,37 @@ begin
   Result := -1;
 end;
 
+// Moves the cursor to the entry at Position.
+procedure THashTable<K, V>.Walk(Position: Int);
+begin
+  var Start := FCursor;
+  while FBefore > Position do
+  begin
+    Dec(FCursor);
+    Dec(FBefore, Ord(Entries[FCursor].Hash <> 0));
+  end;
+  while (FBefore < Position) or (Entries[FCursor].Hash = 0) do
+  begin
+    Inc(FBefore, Ord(Entries[FCursor].Hash <> 0));
+    Inc(FCursor);
+  end;
+  Inc(FWalked, Abs(FCursor - Start));
+end;
+
+// A loop over positions that removes as it goes takes short walks. Long ones pay for closing the gaps.
 function THashTable<K, V>.Nth(Position: Int): Int;
+const
+  WalksPerRebuild = 8;
 begin
   if Position = Count - 1 then Exit(Used - 1);
-  if (Position > 0) and (Used - First > Count) then Rebuild(Length(Entries));
-  Result := First + Position;
+  if (Position = 0) or (Used - First = Count) then Exit(First + Position);
+  if FWalked > WalksPerRebuild * Length(Entries) then
+  begin
+    Rebuild(Length(Entries));
+    Exit(Position);
+  end;
+  Walk(Position);
+  Result := FCursor;
 end;
 
 function THashTable<K, V>.PositionOf(const Key: K): Int;

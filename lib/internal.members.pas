@@ -6,14 +6,24 @@ interface
 uses Generics.Collections;
 
 type
+  // Items are known by serial numbers, which rise along the list, so that a removal renumbers nothing.
+  TMemberIndex = class
+    Serials: TList<Int>;
+    // The serial number of the first item with each name.
+    Firsts: TDictionary<string, Int>;
+    Removed: Int;
+    constructor Create;
+    function IndexOf(const Name: string): Int;
+  end;
+
   // Where a name is repeated, the first is found. Reading changes nothing, so threads may share one.
   TMembers<T> = record
   private
     FItems: array of TPair<string, T>;
     FCount: Int;
-    // Where each name first is. A short list has none.
-    FIndex: TDictionary<string, Int>;
-    [NoInline] procedure IndexFrom(Start: Int);
+    // A short list has no index.
+    FIndex: TMemberIndex;
+    [NoInline] procedure IndexNewItems;
   public
     function Add(const Name: string; const Value: T): Int;
     function IndexOf(const Name: string): Int;
@@ -27,23 +37,34 @@ type
 
 implementation
 
-uses Internal.Checks;
+uses Internal.Checks, Math;
 
 const
   ShortList = 32;
 
-// Brings the index up to date after the items from Start on were added or moved down by one.
-procedure TMembers<T>.IndexFrom(Start: Int);
-var
-  Known: Int;
+constructor TMemberIndex.Create;
 begin
-  if FIndex = nil then
+  Serials := TList<Int>.Create();
+  Firsts := TDictionary<string, Int>.Create();
+end;
+
+function TMemberIndex.IndexOf(const Name: string): Int;
+var
+  Serial: Int;
+begin
+  if not Firsts.TryGetValue(Name, Serial) then Exit(-1);
+  if Removed = 0 then Exit(Serial);
+  Serials.BinarySearch(Serial, (A, B) -> CompareValue(A, B), Result);
+end;
+
+procedure TMembers<T>.IndexNewItems;
+begin
+  if FIndex = nil then FIndex := TMemberIndex.Create();
+  for var I := FIndex.Serials.Count to FCount - 1 do
   begin
-    FIndex := TDictionary<string, Int>.Create();
-    Start := 0;
+    FIndex.Serials.Add(I + FIndex.Removed);
+    if not FIndex.Firsts.ContainsKey(FItems[I].Key) then FIndex.Firsts[FItems[I].Key] := FIndex.Serials[I];
   end;
-  for var I := Start to FCount - 1 do
-    if not FIndex.TryGetValue(FItems[I].Key, Known) or (Known > I) then FIndex[FItems[I].Key] := I;
 end;
 
 function TMembers<T>.Add(const Name: string; const Value: T): Int;
@@ -53,17 +74,15 @@ begin
   FItems[Result].Key := Name;
   FItems[Result].Value := Value;
   Inc(FCount);
-  if (FCount > ShortList) or (FIndex <> nil) then IndexFrom(Result);
+  if (FCount > ShortList) or (FIndex <> nil) then IndexNewItems();
 end;
 
 function TMembers<T>.IndexOf(const Name: string): Int;
 begin
+  if FIndex <> nil then Exit(FIndex.IndexOf(Name));
+  for var I := 0 to FCount - 1 do
+    if FItems[I].Key = Name then Exit(I);
   Result := -1;
-  if FIndex <> nil then
-    FIndex.TryGetValue(Name, Result)
-  else
-    for var I := 0 to FCount - 1 do
-      if FItems[I].Key = Name then Exit(I);
 end;
 
 function TMembers<T>.NameAt(Index: Int): string;
@@ -84,14 +103,25 @@ begin
 end;
 
 procedure TMembers<T>.RemoveAt(Index: Int);
+var
+  Zero: TPair<string, T>;
 begin
   var Name := NameAt(Index);
-  SetLength(FItems, FCount);
-  Delete(FItems, Index, 1);
+  var WasFirst := IndexOf(Name) = Index;
   Dec(FCount);
+  if Index = FCount then FItems[Index] := Zero else Delete(FItems, Index, 1);
   if FIndex = nil then Exit;
-  if FIndex[Name] = Index then FIndex.Remove(Name);
-  IndexFrom(Index);
+  FIndex.Serials.Delete(Index);
+  Inc(FIndex.Removed);
+  if not WasFirst then Exit;
+  FIndex.Firsts.Remove(Name);
+  if FIndex.Firsts.Count = FCount then Exit;
+  for var I := Index to FCount - 1 do
+    if FItems[I].Key = Name then
+    begin
+      FIndex.Firsts[Name] := FIndex.Serials[I];
+      Exit;
+    end;
 end;
 
 procedure TMembers<T>.Clear;

@@ -3,9 +3,6 @@ unit Internal.Text;
 
 interface
 
-const
-  ByteOrderMark = #$FEFF;
-
 type
   // Recent names, so that one that a document repeats is stored once.
   TNameCache = record

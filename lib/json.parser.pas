@@ -48,7 +48,7 @@ type
 
 implementation
 
-uses Core.Strings, StrUtils;
+uses Core.Input, Core.Strings, StrUtils;
 
 constructor TJSONParser.Create(const Text: string);
 begin
@@ -255,7 +255,7 @@ function TJSONParser.Parse: TJSONData;
 begin
   FNext := PChar(FText);
   FDepth := 0;
-  if IsWideText(FText) then Fail('the text seems to be UTF-16, and must be UTF-8');
+  if IsWideText(FText) then Fail(WideTextFault);
   if StartsStr(ByteOrderMark, FText) then Inc(FNext, Length(ByteOrderMark));
   Result := ParseValue();
   Peek();

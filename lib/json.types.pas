@@ -13,7 +13,7 @@ type
   TJSONData = class
   protected
     function GetJSONType: TJSONType; virtual; abstract;
-    function GetCount: Int; virtual;
+    function GetCount: Integer; virtual;
     function GetAsString: string; virtual;
     function GetAsInt64: Int64; virtual;
     function GetAsFloat: Double; virtual;
@@ -30,7 +30,7 @@ type
     // The kind of value.
     property JSONType: TJSONType read GetJSONType;
     // The number of items in an array or object, and otherwise 0.
-    property Count: Int read GetCount;
+    property Count: Integer read GetCount;
     // A string's content, or the text of a number, Boolean or null.
     property AsString: string read GetAsString;
     // A number without its fraction, a string read as one, or 1 for true; otherwise 0.
@@ -111,7 +111,7 @@ type
     FCount: Int;
   protected
     function GetJSONType: TJSONType; override;
-    function GetCount: Int; override;
+    function GetCount: Integer; override;
   public
     // Append a value and give its index. nil stands for null.
     function Add(Value: TJSONData): Int; overload;
@@ -139,7 +139,7 @@ type
     FMembers: TMembers<TJSONData>;
   protected
     function GetJSONType: TJSONType; override;
-    function GetCount: Int; override;
+    function GetCount: Integer; override;
   public
     // Append a member and give its index. nil stands for null.
     function Add(const Name: string; Value: TJSONData): Int; overload;
@@ -180,7 +180,7 @@ implementation
 
 uses Internal.Checks, Internal.Text, SysUtils;
 
-function TJSONData.GetCount: Int;
+function TJSONData.GetCount: Integer;
 begin
   Result := 0;
 end;
@@ -368,7 +368,7 @@ begin
   Result := jtArray;
 end;
 
-function TJSONArray.GetCount: Int;
+function TJSONArray.GetCount: Integer;
 begin
   Result := FCount;
 end;
@@ -410,9 +410,8 @@ end;
 function TJSONArray.Extract(Index: Int): TJSONData;
 begin
   Result := GetItem(Index);
-  SetLength(FItems, FCount);
-  System.Delete(FItems, Index, 1);
   Dec(FCount);
+  if Index = FCount then FItems[Index] := nil else System.Delete(FItems, Index, 1);
 end;
 
 procedure TJSONArray.Delete(Index: Int);
@@ -444,7 +443,7 @@ begin
   Result := jtObject;
 end;
 
-function TJSONObject.GetCount: Int;
+function TJSONObject.GetCount: Integer;
 begin
   Result := FMembers.Count;
 end;

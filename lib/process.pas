@@ -14,8 +14,6 @@ type
     FParameters: TList<string>;
     procedure Forget;
     function Started: Pointer;
-    function GetRunning: Boolean;
-    function GetExitCode: Integer;
   public
     // Owner is ignored.
     constructor Create(Owner: TObject = nil);
@@ -28,13 +26,16 @@ type
     function ReadAllOutput: string;
     // Waits for the program to end.
     procedure WaitOnExit;
+    // Read Running and ExitCode.
+    function GetRunning: Boolean;
+    function GetExitCode: Integer;
     // The program: a path, or a name to look for on PATH.
     property Executable: string read FExecutable write FExecutable;
     // Its arguments.
     property Parameters: TList<string> read FParameters;
     // Whether it has started and not yet ended.
     property Running: Boolean read GetRunning;
-    // Its exit status, once it has ended.
+    // Waits for its exit status: 127 if it could not be run, or 128 plus the number of a signal that ended it.
     property ExitCode: Integer read GetExitCode;
   end;
 
@@ -98,6 +99,7 @@ end;
 
 function TProcess.GetExitCode: Integer;
 begin
+  WaitOnExit();
   Result := ProcessExitCode(Started());
 end;
 

@@ -151,6 +151,7 @@ type
     FBuffer: string;
     FStart, FStop: Int;
     function Fill: Boolean;
+    function Continues(const Bytes: string): Boolean;
   public
     // With OwnsInner, Close closes Inner too.
     constructor Create(Inner: TInputStream; BufferSize: Int = 65536; OwnsInner: Boolean = True);
@@ -177,13 +178,13 @@ type
     procedure Close; override;
   end;
 
-  // Reads text, leaving out a leading UTF-8 byte-order mark. It reads ahead, unless Inner is a
-  // TBufferedInputStream, whose buffer it shares.
+  // Reads text, leaving out a leading UTF-8 byte-order mark and refusing UTF-16. It reads ahead, unless
+  // Inner is a TBufferedInputStream, whose buffer it shares.
   TStreamReader = class(TInputStream)
   private
     FSource: TBufferedInputStream;
     FOwnsSource, FStarted: Boolean;
-    procedure DropMark(var Text: string);
+    [NoInline] procedure DropMark;
   public
     // With OwnsInner, Close closes Inner too.
     constructor Create(Inner: TInputStream; OwnsInner: Boolean = True);
@@ -243,7 +244,7 @@ function CopyStream(Source: TInputStream; Target: TOutputStream): Int64;
 
 implementation
 
-uses Core.Bytes, Core.Intrinsics, Core.Linux, Core.Strings, Internal.Text, Math, StrUtils;
+uses Core.Bytes, Core.Input, Core.Intrinsics, Core.Linux, Core.Strings, Internal.Text, Math;
 
 const
   ChunkSize = 65536;
@@ -518,6 +519,26 @@ begin
   Result := FStop > 0;
 end;
 
+// Whether Bytes come next. It waits for no more of them than it needs to tell.
+function TBufferedInputStream.Continues(const Bytes: string): Boolean;
+var
+  Next: Byte;
+begin
+  if not Fill() then Exit;
+  for var I := 0 to High(Bytes) do
+  begin
+    if FStart + I = FStop then
+    begin
+      if FInner.Read(@Next, 1) <= 0 then Exit;
+      if FStop = Length(FBuffer) then SetLength(FBuffer, FStop + 1);
+      FBuffer[FStop] := Next;
+      Inc(FStop);
+    end;
+    if FBuffer[FStart + I] <> Bytes[I] then Exit;
+  end;
+  Result := True;
+end;
+
 function TBufferedInputStream.Read(Buffer: Pointer; Count: Integer): Integer;
 begin
   while (Result < Count) and Fill() do
@@ -616,9 +637,11 @@ begin
   FSource := nil;
 end;
 
-procedure TStreamReader.DropMark(var Text: string);
+procedure TStreamReader.DropMark;
 begin
-  if not FStarted then Text := RemovePrefix(Text, ByteOrderMark);
+  for var Mark in WideMarks do
+    if FSource.Continues(Mark) then raise EStreamError.Create('Cannot read the stream: ' + WideTextFault);
+  if FSource.Continues(ByteOrderMark) then Inc(FSource.FStart, Length(ByteOrderMark));
   FStarted := True;
 end;
 
@@ -637,7 +660,7 @@ end;
 
 function TStreamReader.ReadLine: string;
 begin
-  CheckOpen(FSource);
+  if EndOfStream() then Exit;
   var Source := FSource;
   while Source.Fill() do
   begin
@@ -650,7 +673,6 @@ begin
       Inc(Source.FStart);
     Break;
   end;
-  DropMark(Result);
 end;
 
 function TStreamReader.ReadAll: string;
@@ -660,12 +682,12 @@ begin
     AppendSlice(Result, FSource.FBuffer, FSource.FStart, FSource.FStop);
     FSource.FStart := FSource.FStop;
   end;
-  DropMark(Result);
 end;
 
 function TStreamReader.EndOfStream: Boolean;
 begin
   CheckOpen(FSource);
+  if not FStarted and FSource.Fill() then DropMark();
   Result := not FSource.Fill();
 end;
 

@@ -24,6 +24,7 @@ procedure ProcessSetExe(Handle: Pointer; const Executable: string);
 procedure ProcessAddArg(Handle: Pointer; const Argument: string);
 // A program that cannot be run has exit code 127.
 procedure ProcessExecute(Handle: Pointer);
+// Keeps any output that is waiting, so that a child that is only watched does not stall.
 function ProcessRunning(Handle: Pointer): Boolean;
 // Waits for more output, and gives '' once there is no more.
 function ProcessReadOutput(Handle: Pointer): string;
@@ -41,6 +42,7 @@ uses
 const
   NoHandle = -1;
   WaitNoHang = 1;
+  PipeSize = 65536;
 
 type
   PChild = ^TChild;
@@ -246,11 +248,8 @@ begin
   end;
 end;
 
-function ProcessRunning(Handle: Pointer): Boolean;
-var
-  Child: PChild;
+[NoRaise] function IsRunning(Child: PChild): Boolean;
 begin
-  Child := PChild(Handle);
   if (Child^.Id <> 0) and Reap(Child^.Id, Child^.Status, WaitNoHang) then
     Child^.Id := 0;
   Result := Child^.Id <> 0;
@@ -258,13 +257,32 @@ end;
 
 procedure ReadMore(Child: PChild);
 var
-  Buffer: array[0..16383] of Byte;
+  Buffer: array[0..PipeSize - 1] of Byte;
   Count: Int;
 begin
   Count := ReadSome(Child^.Pipe, @Buffer, SizeOf(Buffer));
   AppendBytes(Child^.Unread, @Buffer, Count);
   if Count <= 0 then
     ClosePipe(Child);
+end;
+
+procedure ReadIfReady(Child: PChild; PatienceNanos: Int);
+const
+  PollIn = 1 shl 32;
+var
+  Patience: TTimeSpec;
+begin
+  var Request := Child^.Pipe or PollIn;
+  Patience.Nanos := PatienceNanos;
+  if (Child^.Pipe <> NoHandle) and (Syscall(SysPpoll, Int(@Request), 1, Int(@Patience)) > 0) then
+    ReadMore(Child);
+end;
+
+function ProcessRunning(Handle: Pointer): Boolean;
+begin
+  Result := IsRunning(PChild(Handle));
+  if Result then
+    ReadIfReady(PChild(Handle), 0);
 end;
 
 function ProcessReadOutput(Handle: Pointer): string;
@@ -282,21 +300,11 @@ end;
 // gone. So this reads the pipe, but looks up now and then.
 procedure ProcessWaitOnExit(Handle: Pointer);
 const
-  PollIn = 1 shl 32;
   PatienceNanos = 20000000;
-var
-  Child: PChild;
-  Request: Int;
-  Patience: TTimeSpec;
 begin
-  Child := PChild(Handle);
-  while (Child^.Pipe <> NoHandle) and ProcessRunning(Handle) do
-  begin
-    Request := Child^.Pipe or PollIn;
-    Patience.Nanos := PatienceNanos;
-    if Syscall(SysPpoll, Int(@Request), 1, Int(@Patience)) > 0 then
-      ReadMore(Child);
-  end;
+  var Child := PChild(Handle);
+  while (Child^.Pipe <> NoHandle) and IsRunning(Child) do
+    ReadIfReady(Child, PatienceNanos);
   if Child^.Id <> 0 then
     Reap(Child^.Id, Child^.Status, 0);
   Child^.Id := 0;
@@ -320,7 +328,7 @@ begin
   if Child = nil then
     Exit;
   ClosePipe(Child);
-  ProcessRunning(Handle);
+  IsRunning(Child);
   Dispose(Child);
 end;
 

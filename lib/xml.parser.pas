@@ -51,7 +51,7 @@ type
 
 implementation
 
-uses Math, StrUtils;
+uses Core.Input, Math, StrUtils;
 
 constructor TXMLParser.Create(const Text: string);
 begin
@@ -266,7 +266,7 @@ end;
 function TXMLParser.Parse: TXMLDocument;
 begin
   FNext := 0;
-  if IsWideText(FText) then Fail('the text seems to be UTF-16, and must be UTF-8');
+  if IsWideText(FText) then Fail(WideTextFault);
   Accept(ByteOrderMark);
   Result := TXMLDocument.Create();
   ParseDeclaration(Result);

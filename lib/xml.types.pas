@@ -79,7 +79,7 @@ type
     function GetAttributeCount: Int;
     function GetCount: Int;
     function GetItem(Index: Int): TXMLNode;
-    procedure AppendText(var Target: string);
+    procedure AppendText(var Target: string; Depth: Int);
     function GetText: string;
     procedure SetText(const Value: string);
   protected
@@ -357,18 +357,19 @@ begin
   Result := FChildren[Index];
 end;
 
-procedure TXMLElement.AppendText(var Target: string);
+procedure TXMLElement.AppendText(var Target: string; Depth: Int);
 begin
+  CheckDepth(Depth);
   for var Child in FChildren do
     case Child.NodeType of
       xtText, xtCData: Target := Target + (Child as TXMLCharacterData).Value;
-      xtElement: (Child as TXMLElement).AppendText(Target);
+      xtElement: (Child as TXMLElement).AppendText(Target, Depth + 1);
     end;
 end;
 
 function TXMLElement.GetText: string;
 begin
-  AppendText(Result);
+  AppendText(Result, 0);
 end;
 
 procedure TXMLElement.SetText(const Value: string);

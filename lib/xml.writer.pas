@@ -58,14 +58,20 @@ type
 function XMLEscapeText(const S: string): string;
 // S as it must be written between an attribute's double quotes.
 function XMLEscapeAttr(const S: string): string;
+// Raises EXMLWriterError if an element cannot lie within Depth others. The limit of 10,000 stops a tree
+// that contains itself before the stack runs out.
+procedure CheckDepth(Depth: Int);
 
 implementation
 
 uses Internal.Text, StrUtils;
 
+procedure CheckDepth(Depth: Int);
 const
-  // Stops a tree that contains itself before the stack runs out.
   MaxDepth = 10000;
+begin
+  if Depth >= MaxDepth then raise EXMLWriterError.Create(Format('Elements are nested over %d deep', [MaxDepth]));
+end;
 
 procedure CheckByte(Value: Int);
 begin
@@ -151,7 +157,7 @@ end;
 procedure TXMLWriter.BeginElement(const Name: string);
 begin
   CheckName(Name);
-  if FDepth = MaxDepth then raise EXMLWriterError.Create(Format('Elements are nested over %d deep', [MaxDepth]));
+  CheckDepth(FDepth);
   BeginMarkup();
   if FDepth = Length(FOpen) then SetLength(FOpen, 2 * FDepth + 8);
   FOpen[FDepth].Name := Name;

@@ -76,8 +76,7 @@ func TestLibraryAgreesWithGo(t *testing.T) {
 		t.Run("date "+zone, func(t *testing.T) {
 			location, err := time.LoadLocation(zone)
 			if _, missing := os.Stat("/usr/share/zoneinfo/" + zone); zone != "UTC" && (err != nil || missing != nil) {
-				fmt.Printf("SKIPPED %s: the system has no time zones\n", t.Name())
-				t.SkipNow()
+				t.Skip("the system has no time zones")
 			}
 			firstYear := 1700
 			if zone != rule {

@@ -50,6 +50,58 @@ type
       AssertEquals(9, match Items.Find(N -> N > 8) of Some(N): N; None: 0 end);
     end;
 
+    procedure EnumeratorsCanBeDrivenByHand;
+    begin
+      var Names := TStringList.Create();
+      Names.CommaText := 'a,b';
+      var Visitor: TStringListEnumerator := Names.GetEnumerator();
+      AssertTrue(Visitor.MoveNext());
+      AssertEquals('a', Visitor.GetCurrent());
+      Visitor.Free();
+    end;
+
+    procedure PositionsFollowRemovals;
+    begin
+      var Map := TDictionary<Int, Int>.Create();
+      var Model := TList<Int>.Create();
+      for var Turn := 1 to 20000 do
+      begin
+        var Key := Random(200);
+        when
+          Random(2) = 0:
+            begin
+              Map.Remove(Key);
+              Model.Remove(Key);
+            end;
+          not Map.ContainsKey(Key):
+            begin
+              Map[Key] := Turn;
+              Model.Add(Key);
+            end;
+        end;
+        var Position := Random(Model.Count);
+        if not Model.IsEmpty() then AssertEquals(Model[Position], Map.Keys[Position]);
+        if Turn mod 500 = 0 then AssertEquals(Model.IndexOf(Key), Map.FindKey(Key));
+      end;
+    end;
+
+    procedure StringListIndexFollowsAStack;
+    begin
+      var Names := TStringList.Create();
+      var Model := TList<string>.Create();
+      for var Turn := 1 to 5000 do
+      begin
+        var Name := IntToStr(Random(100));
+        AssertEquals(Model.IndexOf(Name), Names.IndexOf(Name));
+        if (Model.Count < 30) or (Random(2) = 0) then Model.Insert(Names.Add(Name), Name)
+        else
+        begin
+          Names.Delete(Model.Count - 1);
+          Model.Delete(Names.Count);
+        end;
+      end;
+    end;
+
     procedure ListSurvivesChangesDuringALoop;
     begin
       var Items := TList<Int>.From([1, 2]);

@@ -58,6 +58,42 @@ type
       AssertNull(Members['7']);
     end;
 
+    procedure LargeJsonObjectsFollowRemovals;
+    begin
+      var Members := TJSONObject.Create();
+      for var Turn := 1 to 3000 do
+      begin
+        var Name := IntToStr(Random(60));
+        when
+          (Members.Count < 40) or (Random(2) = 0): Members.Add(Name, Turn);
+          Random(2) = 0: Members.Remove(Name);
+        else
+          Members.Delete(Random(Members.Count));
+        end;
+        var First: TJSONData := nil;
+        for var I := Members.Count - 1 downto 0 do
+          if Members.Names[I] = Name then First := Members.ItemsByIndex[I];
+        AssertSame(First, Members[Name]);
+      end;
+    end;
+
+    procedure DeepTreesAreRefusedAndDropped;
+    begin
+      var Root := TXMLElement.Create('a');
+      var Inner := Root;
+      var Items := TJSONArray.Create();
+      for var Depth := 1 to 100000 do
+      begin
+        Inner := Inner.AddElement('a');
+        var Outer := TJSONArray.Create();
+        Outer.Add(Items);
+        Items := Outer;
+      end;
+      AssertRaises('EXMLWriterError', procedure begin Root.AsXML() end);
+      AssertRaises('EXMLWriterError', procedure begin WriteLn(Root.Text) end);
+      AssertRaises('EJSONWriterError', procedure begin Items.AsJSON() end);
+    end;
+
     procedure JsonWriterRefusesMisuse;
     begin
       var Writer := TJSONWriter.Create();

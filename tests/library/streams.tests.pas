@@ -4,7 +4,7 @@ interface
 
 implementation
 
-uses blaise.testing, Generics.Collections, Math, Process, Streams, StrUtils;
+uses blaise.testing, Classes, Generics.Collections, Math, Process, Streams, StrUtils;
 
 type
   // Each moves one byte at a time, as a pipe may.
@@ -30,6 +30,49 @@ type
       var Lines := TList<string>.Create();
       while not Reader.EndOfStream() do Lines.Add(Reader.ReadLine());
       AssertEquals('a||b|c', JoinList(Lines, '|'));
+    end;
+
+    procedure MarksAreDroppedOrNamed;
+    begin
+      AssertTrue(TStreamReader.Create(TSlowInput.Create(#$FEFF)).EndOfStream());
+      var Tiny := TBufferedInputStream.Create(TSlowInput.Create(Chr(239) + Chr(187) + 'x'), 1);
+      AssertEquals(Chr(239) + Chr(187) + 'x', TStreamReader.Create(Tiny).ReadAll());
+      var Wide := TStreamReader.Create(TSlowInput.Create(Chr(255) + Chr(254) + 'a'#0));
+      AssertRaises('EStreamError', procedure begin Wide.ReadLine() end);
+    end;
+
+    procedure ListsLoadAnyLineEnding;
+    begin
+      var Path := GetTempFileName('', 'lines');
+      var Lines := TStringList.Create();
+      for var Content in ['a'#10'b', #$FEFF'a'#13#10'b'#13#10, 'a'#13'b'#13] do
+      begin
+        WriteFile(Path, Content);
+        Lines.LoadFromFile(Path);
+        AssertEquals('a,b', Lines.CommaText);
+      end;
+      WriteFile(Path, Chr(254) + Chr(255) + #0'a');
+      AssertRaises('EInOutError', procedure begin Lines.LoadFromFile(Path) end);
+      DeleteFile(Path);
+    end;
+
+    procedure AWatchedChildDoesNotStall;
+    begin
+      var Child := TProcess.Create();
+      Child.Executable := 'head';
+      Child.Parameters.AddRange(['-c', '1000000', '/dev/zero']);
+      Child.Execute();
+      while Child.Running do Sleep(1);
+      AssertEquals(1000000, Length(Child.ReadAllOutput()));
+    end;
+
+    procedure ExitCodeWaitsForTheChild;
+    begin
+      var Child := TProcess.Create();
+      Child.Executable := 'sh';
+      Child.Parameters.AddRange(['-c', 'kill -9 $$']);
+      Child.Execute();
+      AssertEquals(137, Child.ExitCode);
     end;
 
     procedure CopySurvivesShortWrites;
