@@ -107,7 +107,7 @@ func (g *generator) callMethod(receiver expr) expr {
 func (g *generator) setProperty(p place) stmt {
 	e := g.assignable(p.t.members[0])
 	return simple(func(f *frame) {
-		self, v := *p.locate(f), e.eval(f)
+		self, v := p.load().eval(f), e.eval(f)
 		f.checkAssigned(self)
 		f.hash++
 		store(&self.(*object).fields[0], v)

@@ -13,9 +13,8 @@ type expr struct {
 	eval     func(*frame) value
 }
 
-func (e expr) int(f *frame) int64     { return e.eval(f).(int64) }
-func (e expr) holds(f *frame) bool    { return e.int(f) != 0 }
-func (e expr) string(f *frame) string { return e.eval(f).(string) }
+func (e expr) int(f *frame) int64  { return e.eval(f).(int64) }
+func (e expr) holds(f *frame) bool { return e.int(f) != 0 }
 
 func constant(text string, t *typ, v value) expr {
 	return expr{text, t, true, func(*frame) value { return v }}

@@ -51,7 +51,7 @@ func isStorable(t *typ) bool        { return t.kind != openKind && t.name != "" 
 
 // place finds a designator of a wanted type. It favours the latest variables.
 func (g *generator) place(wanted func(*typ) bool, writable bool) (place, bool) {
-	roots := filter(g.variables, func(v *variable) bool { return v.t.leadsTo(wanted) && !(writable && v.readOnly) })
+	roots := filter(g.variables, func(v *variable) bool { return v.t.leadsTo(wanted) && (!writable || !v.readOnly) })
 	if len(roots) == 0 {
 		return place{}, false
 	}

@@ -222,7 +222,8 @@ func (g *generator) anyCall(wanted func(*typ) bool) (expr, bool) {
 	}
 	args := g.arguments(byValues(p.t.members))
 	return expr{text: p.text + "(" + texts(args) + ")", t: p.t.element, eval: func(f *frame) value {
-		callee, cells := *p.locate(f), pass(args, f)
+		callee := p.load().eval(f)
+		cells := pass(args, f)
 		f.checkAssigned(callee)
 		return callee.(closure).routine.call(callee.(closure).outer, nil, cells)
 	}}, true
