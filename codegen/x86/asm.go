@@ -61,7 +61,10 @@ func (e *emitter) Assemble(module *ir.Module, routine *ir.Symbol) (err error) {
 		e.moveReg(reg(rbp), reg(rsp))
 	}
 	for len(p.tokens) > 0 {
-		p.statement()
+		start := p.peek()
+		if p.statement(); len(e.out.Bytes) > maxAsmBytes {
+			p.fail(start, "an asm routine cannot be larger than %d MiB", maxAsmBytes>>20)
+		}
 	}
 	for _, use := range p.firstUses {
 		if !p.bound[use.label] {
@@ -193,8 +196,8 @@ func (p *asmParser) forwardLabel(name token) native.Label {
 
 var dataSizes = map[string]uint8{".byte": 1, ".word": 2, ".short": 2, ".value": 2, ".long": 4, ".int": 4, ".quad": 8}
 
-// maxFill bounds the bytes that one directive may repeat.
-const maxFill = 1 << 16
+// maxFill bounds the count that a directive may repeat, and maxAsmBytes a whole routine.
+const maxFill, maxAsmBytes = 1 << 16, 16 << 20
 
 func (p *asmParser) directive(word token) {
 	switch name := strings.ToLower(word.text); name {
