@@ -306,7 +306,11 @@ func (g *generator) control(depth int) {
 		arm(otherwise)
 	case 2, 3:
 		then := pick(g, g.NewBlock, g.NewColdBlock)()
-		g.If(g.condition(2), then, done)
+		if g.IntN(4) == 0 {
+			g.checkBound(done, then)
+		} else {
+			g.If(g.condition(2), then, done)
+		}
 		arm(then)
 	case 4:
 		g.If(g.Binary(ir.And, g.condition(1), g.condition(1)), pick(g, g.exits...), done)
@@ -324,6 +328,15 @@ func (g *generator) control(depth int) {
 		g.loop(depth, done)
 	}
 	g.SetBlock(done)
+}
+
+// checkBound tests an index as lowering does, and uses the length where the test fails.
+func (g *generator) checkBound(within, outside ir.BlockID) {
+	index := pick(g, g.Int(g.Int64N(8)), g.Binary(ir.And, g.value(ir.I64, 0), g.Int(7)))
+	length := g.Length(g.block())
+	g.If(g.Binary(ir.ULt, index, length), within, outside)
+	g.SetBlock(outside)
+	g.assign(g.Binary(ir.Add, length, index))
 }
 
 func (g *generator) loop(depth int, done ir.BlockID) {

@@ -123,3 +123,28 @@ func Pieces(size int64) func(yield func(int64, uint8) bool) {
 		}
 	}
 }
+
+// Bound recognises the test that an index is below the length of a sequence that may be nil, when
+// the branch in hand can read the length itself and nothing after it has asked for it.
+func (s *Selector) Bound(condition ir.Value) (index, sequence ir.Value, ok bool) {
+	test := s.Inst(condition)
+	if test.Op != ir.ULt {
+		return ir.None, ir.None, false
+	}
+	v := test.Args[1]
+	length := s.Inst(v)
+	return test.Args[0], length.Args[0], length.Op == ir.Length && length.Flags&ir.NonNil == 0 && s.IsUnchanged(v) && !s.IsWanted(v)
+}
+
+// reportsBound reports whether the block in hand has just failed a test of a length, and can read it
+// again for its message. The test then needs no register for it.
+func (s *Selector) reportsBound(length ir.Value) bool {
+	src, edge := s.Source, &s.Func.Edges[s.block.FirstPred]
+	branch := src.Terminator(s.Func.Blocks[edge.From].Source)
+	if edge.NextPred != NoEdge || s.Inst(branch).Op != ir.If || s.Inst(length).Flags&ir.NonNil != 0 {
+		return false
+	}
+	test := s.Inst(s.Inst(branch).Args[0])
+	return test.Op == ir.ULt && test.Args[1] == length && s.values[length].epoch == s.values[branch].epoch &&
+		s.IsUnchanged(src.Blocks[s.block.Source].Insts[0])
+}

@@ -246,6 +246,9 @@ func (s *Selector) firstReg(v ir.Value) VReg {
 		// SetThreadBlock changes these, so each use makes its own.
 		s.rules.Select(v, inst)
 		s.values[v].vreg = 0
+	case inst.Op == ir.Length && s.block.Cold && s.reportsBound(v):
+		s.rules.Select(v, inst)
+		s.values[v].vreg = 0
 	case inst.Op.IsFloating():
 		s.Func.VRegs[vreg] = VRegInfo{inst.Type, inst.Op, 0, inst.Aux}
 	case inst.Op == ir.Add && s.IsFixedAddress(inst.Args[0]):

@@ -123,9 +123,10 @@ func (e *emitter) Emit(inst *mach.Inst) {
 		e.fetch(inst, dst, a)
 		e.op2(op, size, dst, reg(rcx))
 	case doWide:
-		if op == opIDIV {
+		switch op {
+		case opIDIV:
 			e.op0(opCQTO, 0)
-		} else if op == opDIV {
+		case opDIV:
 			e.loadConstant(reg(rdx), 0)
 		}
 		e.op1(op, size, b)
@@ -246,6 +247,10 @@ func (e *emitter) Branch(inst *mach.Inst, succs []native.Label, next native.Labe
 	if e.decode(inst, &o); inst.Op == doSwitch {
 		e.emitSwitch(inst, &o, succs)
 		return
+	}
+	if inst.Op == doBound {
+		e.op2(opTEST, 8, o[roleBase], o[roleBase])
+		e.jumpIf(ccE, succs[1])
 	}
 	cc := e.emitTest(inst, &o)
 	taken, other, negate := e.out.OrderSuccessors(succs, next)

@@ -31,6 +31,11 @@ func (s rules) addTest(inst *mach.Inst, t *test) {
 
 func (s rules) selectBranch(v ir.Value) {
 	var t test
+	if index, sequence, ok := s.Bound(v); ok {
+		t = test{opCMP, 8, ccA, inMemory(address{base: s.Reg(sequence), disp: ir.LengthOffset}), s.regOrImm(index, 8)}
+		s.addTest(s.Emit(doBound), &t)
+		return
+	}
 	if inst := s.Inst(v); s.AbsorbVolatile(v) {
 		t = test{opCMP, mach.Width(inst.Mem), ccNE, inMemory(s.addressOfAccess(inst)), immediate(0)}
 	} else {

@@ -80,6 +80,7 @@ const (
 	doSet                                  // dst = whether op A, B gives Cond
 	doSelect                               // dst = true or false, by the same test
 	doBranch                               // by the same test
+	doBound                                // the same for B below the length that is A, and false if A's base is nil
 	doSwitch                               // on A through the IR's table Sym, which starts at Imm
 	doLength                               // of A, which may be nil
 	doRetain                               // A; Cond is ccE if it may be nil

@@ -35,6 +35,8 @@ type checker struct {
 	unchecked []*routine
 	// tooDeep stops all instantiation once that limit has been reported.
 	tooDeep bool
+	// joinedBytes is the size of the string constants made by +, which can double with each line.
+	joinedBytes int
 
 	// templates holds the module's generic declarations, which are checked only as instances.
 	templates []ast.Decl

@@ -113,9 +113,7 @@ func (x *context) VisitBinaryExpr(n *ast.BinaryExpr) operand {
 	case ast.OpIn:
 		return operand{value: x.membership(n.Span(), x.expr(n.Left), x.expr(n.Right))}
 	case ast.OpAdd:
-		if chain, ok := n.Left.(*ast.BinaryExpr); ok && chain.Op == ast.OpAdd {
-			return x.sum(n)
-		}
+		return x.sum(n)
 	}
 	return x.infix(n.Span(), n.Op, x.expr(n.Left), x.expr(n.Right))
 }
@@ -131,7 +129,7 @@ func (x *context) infix(span source.Span, op ast.BinaryOp, left, right operand) 
 // sum checks a chain of additions in a loop, and joins a leading run of string constants in
 // linear time.
 func (x *context) sum(n *ast.BinaryExpr) operand {
-	var links []*ast.BinaryExpr
+	links := make([]*ast.BinaryExpr, 0, 8)
 	for link, ok := n, true; ok && link.Op == ast.OpAdd; link, ok = link.Left.(*ast.BinaryExpr) {
 		links = append(links, link)
 	}
@@ -145,9 +143,14 @@ func (x *context) sum(n *ast.BinaryExpr) operand {
 			total = x.infix(link.Span(), ast.OpAdd, total, next)
 			continue
 		}
-		if text.Len() == 0 {
-			text.WriteString(head)
+		if text.Len() > 0 {
+			head = ""
 		}
+		if x.joinedBytes += len(head) + len(tail); x.joinedBytes > source.MaxFileSize {
+			total, x.joinedBytes = x.failed(link.Span(), "the string constants joined in this module pass the limit of 256 MiB"), 0
+			continue
+		}
+		text.WriteString(head)
 		text.WriteString(tail)
 		total = operand{value: x.constant(link.Span(), types.String, types.StringConst(text.String()))}
 	}

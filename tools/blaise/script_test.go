@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,9 +29,7 @@ func TestCrossScripts(t *testing.T) {
 	emulator := "qemu-" + strings.TrimSuffix(triple, "-linux-gnu")
 	for _, tool := range []string{emulator, arch.Tool("cc")} {
 		if _, err := exec.LookPath(tool); err != nil {
-			// Without -v, go test does not show why it skipped.
-			fmt.Printf("SKIPPED %s: %s is not on the PATH\n", t.Name(), tool)
-			t.SkipNow()
+			t.Skipf("%s is not on the PATH", tool)
 		}
 	}
 	runScripts(t, arch, "RUN="+emulator, "QEMU_LD_PREFIX=/usr/"+triple)

@@ -1,5 +1,5 @@
 // Command randprog generates random programs, and checks that the compiler makes them print what
-// a model of each, written in Go, says that they should. docs/testing.md describes its use.
+// a model of each, written in Go, says that they should. docs/contributing.md describes its use.
 package main
 
 import (

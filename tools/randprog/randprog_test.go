@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
@@ -21,9 +20,7 @@ func TestProgramsAgreeWithTheirModels(t *testing.T) {
 		t.Run(batch.setups, func(t *testing.T) {
 			for tool := range strings.FieldsSeq(batch.tools) {
 				if _, err := exec.LookPath(tool); err != nil {
-					// Without -v, go test does not show why it skipped.
-					fmt.Printf("SKIPPED %s: %s is not on the PATH\n", t.Name(), tool)
-					t.SkipNow()
+					t.Skipf("%s is not on the PATH", tool)
 				}
 			}
 			c := newChecker(t.TempDir(), true)
