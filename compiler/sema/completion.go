@@ -36,11 +36,19 @@ type Completion struct {
 	Kind NameKind
 	// Detail spells the declaration, if that has been resolved.
 	Detail string
+
+	symbol *symbol
 }
 
 func (c *checker) complete(id *ast.Ident, candidates func() []Completion) {
 	if index := c.config.Index; index != nil && id.Name == cursorName && index.Completions == nil {
 		index.Completions = candidates()
+		// Spelling a declaration resolves more of it, which a mere suggestion must not do.
+		for i, completion := range index.Completions {
+			if sym := completion.symbol; sym != nil && sym.state == resolved {
+				index.Completions[i].Detail = sym.detail()
+			}
+		}
 	}
 }
 
@@ -53,11 +61,7 @@ func labels(completions []Completion) []string {
 }
 
 func (sym *symbol) completion() Completion {
-	completion := Completion{Name: sym.name.String(), Kind: nameKinds[sym.kind]}
-	if sym.state == resolved {
-		completion.Detail = sym.detail()
-	}
-	return completion
+	return Completion{Name: sym.name.String(), Kind: nameKinds[sym.kind], symbol: sym}
 }
 
 // visibleNames lists the names that can be written here, nearest first.

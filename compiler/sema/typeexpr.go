@@ -61,7 +61,20 @@ func (x *context) asType(o operand) types.Type {
 // lazily defers resolving a type that may refer to the one being made.
 func (x *context) lazily(n ast.TypeExpr) func() types.Type {
 	x = x.frozen()
-	return func() types.Type { return x.typeOf(n) }
+	return unlessCircular(x, n.Span(), types.Type(types.Invalid), func() types.Type { return x.typeOf(n) })
+}
+
+// unlessCircular guards a deferred part of a type against needing itself, as in ^array[0..SizeOf(P^)] of Byte.
+func unlessCircular[T any](x *context, span source.Span, fallback T, resolve func() T) func() T {
+	started := false
+	return func() T {
+		if started {
+			x.errorf(span, "this type depends on itself")
+			return fallback
+		}
+		started = true
+		return resolve()
+	}
 }
 
 // validate runs a check later, unless the unit that owns the text has run it already.
@@ -257,7 +270,8 @@ var procKinds = [...]types.ProcKind{ast.ProcPlain: types.Plain, ast.ProcMethod: 
 
 func (r typeResolver) VisitProcType(n *ast.ProcType) types.Type {
 	x := r.frozen()
-	t := &types.Proc{Naming: r.naming, Kind: procKinds[n.Kind], Resolve: func() *types.Signature { return x.signature(n.Signature) }}
+	t := &types.Proc{Naming: r.naming, Kind: procKinds[n.Kind]}
+	t.Resolve = unlessCircular(x, n.Span(), &types.Signature{Result: types.Invalid}, func() *types.Signature { return x.signature(n.Signature) })
 	r.validate(func() { t.Signature() })
 	return t
 }
