@@ -81,6 +81,7 @@ func TestUnreadableFilesGetOneError(t *testing.T) {
 		"\x7fELF\x00\x01 ? ?":              "binary file",
 		"":                                 "a file starts with",
 		"program P;\r// a\rbegin end.\r":   "CR alone",
+		"program P;\nbegin // a\rA() end.": "CR alone",
 		"program P; begin { open":          "never closed",
 		"program P; {$IFDEF A} begin end.": "no {$ENDIF}",
 		"program P; begin end. X":          "nothing may follow",

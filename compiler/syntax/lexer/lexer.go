@@ -194,7 +194,11 @@ func (l *Lexer) scanComment() {
 	switch {
 	case strings.HasPrefix(rest, "//"):
 		line, _, _ := strings.Cut(rest, "\n")
-		l.offset += len(strings.TrimSuffix(line, "\r"))
+		line = strings.TrimRight(line, "\r")
+		if i := strings.IndexByte(line, '\r'); i >= 0 && strings.TrimSpace(line[i:]) != "" {
+			l.errorf(l.here(i), "this comment ends in CR alone, and would hide the next line; save the file with LF or CRLF line endings")
+		}
+		l.offset += len(line)
 		l.keep(token.COMMENT, start, l.spanFrom(start))
 		return
 	case rest[0] == '(':
