@@ -24,6 +24,7 @@ bench:
 	go run ./tools/bench $(BENCH)
 
 VERSION ?= $(shell git describe --tags --always --dirty)
+STAMP = -s -X main.archiveVersion=$(VERSION)
 
 dist:
 	rm -rf dist
@@ -31,8 +32,8 @@ dist:
 		name=blaise-$(VERSION)-linux-$${pair%:*}; root=dist/$$name; \
 		mkdir -p $$root/share/man/man1 $$root/share/doc/blaise $$root/share/bash-completion/completions \
 			$$root/share/zsh/site-functions $$root/share/fish/vendor_completions.d; \
-		CGO_ENABLED=0 GOOS=linux GOARCH=$${pair#*:} go build -trimpath -ldflags=-s -o $$root/bin/blaise ./tools/blaise; \
-		go run ./tools/blaise manual >$$root/share/man/man1/blaise.1; \
+		CGO_ENABLED=0 GOOS=linux GOARCH=$${pair#*:} go build -trimpath -ldflags="$(STAMP)" -o $$root/bin/blaise ./tools/blaise; \
+		go run -ldflags="$(STAMP)" ./tools/blaise manual >$$root/share/man/man1/blaise.1; \
 		go run ./tools/blaise completion bash >$$root/share/bash-completion/completions/blaise; \
 		go run ./tools/blaise completion zsh >$$root/share/zsh/site-functions/_blaise; \
 		go run ./tools/blaise completion fish >$$root/share/fish/vendor_completions.d/blaise.fish; \

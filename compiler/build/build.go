@@ -62,6 +62,8 @@ type Options struct {
 	// Defines are the conditional symbols of every unit but the library's.
 	Defines   []string
 	UnitPaths []string
+	// Unsaved has texts that stand in for the files at their paths, which need not exist.
+	Unsaved map[string][]byte
 
 	Cache *cache.Cache
 	// Workers is the most units to work on at once; 0 means one for each processor.

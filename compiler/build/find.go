@@ -68,9 +68,12 @@ func linkName(name source.Name, from origin) string {
 	return name.String()
 }
 
-// read returns a file of the unit at a place.
-func (at place) read(path string) ([]byte, error) {
-	switch at.origin {
+// read returns a unit's file, or one that it includes.
+func (p *program) read(u *unit, path string) ([]byte, error) {
+	if text, ok := p.Unsaved[path]; ok {
+		return text, nil
+	}
+	switch u.origin {
 	case fromLibrary:
 		return lib.Files.ReadFile(filepath.ToSlash(strings.TrimPrefix(path, LibraryFolder+string(filepath.Separator))))
 	case fromObject:

@@ -146,7 +146,7 @@ func (p *program) load(u *unit) {
 			return p.session.load(p, u)
 		}
 		if u.origin == fromObject {
-			if err := u.readObject(); err != nil {
+			if err := p.readObject(u); err != nil {
 				return fmt.Errorf("cannot use %s: %w", u.path, atomicfile.Cause(err))
 			}
 		} else if err := p.readSource(u); err != nil {
@@ -163,8 +163,8 @@ func (p *program) load(u *unit) {
 	}
 }
 
-func (u *unit) readObject() error {
-	data, err := u.read(u.path)
+func (p *program) readObject(u *unit) error {
+	data, err := p.read(u, u.path)
 	if err != nil {
 		return err
 	}
@@ -180,7 +180,7 @@ func (u *unit) readObject() error {
 func (p *program) readSource(u *unit) (err error) {
 	// The library's text is a part of the compiler, and so of every key.
 	if u.origin != fromLibrary {
-		if u.text, err = u.read(u.path); err != nil {
+		if u.text, err = p.read(u, u.path); err != nil {
 			return err
 		}
 		u.sum = sha256.Sum256(u.text)
@@ -203,7 +203,7 @@ func (p *program) fetch(u *unit) bool {
 		return false
 	}
 	for _, wanted := range o.includes {
-		if _, found, _ := u.readInclude(iface.Resolve(folder, wanted.path)); found != wanted {
+		if _, found, _ := p.readInclude(u, iface.Resolve(folder, wanted.path)); found != wanted {
 			return false
 		}
 	}
@@ -211,8 +211,8 @@ func (p *program) fetch(u *unit) bool {
 	return true
 }
 
-func (u *unit) readInclude(path string) ([]byte, include, error) {
-	data, err := u.read(path)
+func (p *program) readInclude(u *unit, path string) ([]byte, include, error) {
+	data, err := p.read(u, path)
 	found := include{path: iface.Relative(filepath.Dir(u.path), path)}
 	if err == nil {
 		found.sum = sha256.Sum256(data)
@@ -237,12 +237,12 @@ func (p *program) parse(u *unit) (err error) {
 	defines := Predefined(p.Arch)
 	if u.origin != fromLibrary {
 		defines = append(defines, p.Defines...)
-	} else if u.text, err = u.read(u.path); err != nil {
+	} else if u.text, err = p.read(u, u.path); err != nil {
 		return err
 	}
 	u.includes = nil
 	read := func(path string) ([]byte, error) {
-		data, found, err := u.readInclude(path)
+		data, found, err := p.readInclude(u, path)
 		if !slices.Contains(u.includes, found) {
 			u.includes = append(u.includes, found)
 		}

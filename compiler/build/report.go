@@ -145,7 +145,7 @@ func (p *program) dependsOn(u *unit) bool {
 func (p *program) showLibrary() {
 	for _, u := range p.units {
 		if u.origin == fromLibrary && u.text == nil {
-			text, _ := u.read(u.path)
+			text, _ := p.read(u, u.path)
 			source.FileFor(u.path).SetText(string(text))
 		}
 	}

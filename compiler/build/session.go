@@ -16,9 +16,7 @@ import (
 // Session checks one file at a time for an editor, and remembers the interfaces of the units that
 // it has loaded. Paths are absolute, or start with LibraryFolder.
 type Session struct {
-	Options Options
-	// Unsaved has the text of the open files, which stands in for what is on disk.
-	Unsaved map[string][]byte
+	Options
 
 	lock       sync.Mutex
 	interfaces map[place]remembered

@@ -15,13 +15,11 @@ import (
 	"blaise/compiler/syntax/lexer"
 )
 
-const byteOrderMark = "\uFEFF"
-
 // Source returns a file's text in the standard layout, or nil if it has errors, which go to diags.
-// Its line endings and its byte-order mark are kept, though UTF-16 becomes UTF-8.
+// Its encoding and byte-order mark are kept, and all its lines end as most of them did.
 func Source(path string, data []byte, options syntax.Options, diags *diag.List) []byte {
 	text, err := source.Decode(data)
-	crlf := strings.Contains(text, "\r\n")
+	crlf := 2*strings.Count(text, "\r\n") > strings.Count(text, "\n")
 	plain := []byte(strings.ReplaceAll(text, "\r\n", "\n"))
 	if err != nil {
 		plain = data // for the parser to report
@@ -30,6 +28,10 @@ func Source(path string, data []byte, options syntax.Options, diags *diag.List) 
 	tree := syntax.Parse(path, plain, options, &found)
 	if found.ErrorCount() > 0 {
 		diags.Merge(&found)
+		return nil
+	}
+	if again, err := source.Encode([]byte(text), data); err != nil || !bytes.Equal(again, data) {
+		diags.Errorf(source.Span{}, "%s is not valid UTF-16, so it is left as it is", path)
 		return nil
 	}
 	pieces := piecesOf(path, plain, options)
@@ -41,9 +43,7 @@ func Source(path string, data []byte, options syntax.Options, diags *diag.List) 
 	if crlf {
 		formatted = bytes.ReplaceAll(formatted, []byte("\n"), []byte("\r\n"))
 	}
-	if text != string(data) {
-		formatted = append([]byte(byteOrderMark), formatted...)
-	}
+	formatted, _ = source.Encode(formatted, data) // it has the characters that were encoded above
 	return formatted
 }
 

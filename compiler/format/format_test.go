@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
 
 	"blaise/compiler/diag"
 	"blaise/compiler/syntax"
@@ -54,8 +55,26 @@ func TestLayout(t *testing.T) {
 	want := read(t, golden)
 	expect(t, "first pass", want, formatted(t, path, text))
 	expect(t, "second pass", want, formatted(t, path, want))
-	windows := func(text string) string { return byteOrderMark + strings.ReplaceAll(text, "\n", "\r\n") }
+	windows := func(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") }
 	expect(t, "as Windows saves it", windows(want), formatted(t, path, windows(text)))
+	expect(t, "with one line from Windows", want, formatted(t, path, strings.Replace(text, "\n", "\r\n", 1)))
+}
+
+func TestEncodingIsKept(t *testing.T) {
+	const before, after = "program P;{é😀}begin end.", "program P; {é😀}\nbegin\nend.\n"
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		wide := func(text string) string {
+			encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
+			return encoded
+		}
+		expect(t, "UTF-16", wide(after), formatted(t, "p.pas", wide(before)))
+		halfPair := strings.Replace(wide(before), wide("é")[2:], "\xD8\xD8", 1)
+		if Source("p.pas", []byte(halfPair), syntax.Options{}, &diag.List{}) != nil {
+			t.Error("half of a surrogate pair was replaced")
+		}
+	}
+	latin1 := strings.NewReplacer("é😀", "\xE9").Replace
+	expect(t, "Latin-1", latin1(after), formatted(t, "p.pas", latin1(before)))
 }
 
 func TestSyntaxErrorGivesNoText(t *testing.T) {

@@ -53,9 +53,10 @@ func Serve(ctx context.Context, streams io.ReadWriteCloser, config Config) error
 	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(streams), jsonrpc2.WithCodec(codec{}))
 	s := &server{
 		config: config, client: protocol.ClientDispatcher(conn), exited: make(chan struct{}, 1),
-		session:  build.Session{Options: config.Options, Unsaved: map[string][]byte{}},
+		session:  build.Session{Options: config.Options},
 		analyses: map[string]*build.Analysis{},
 	}
+	s.session.Unsaved = map[string][]byte{}
 	conn.Go(ctx, protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler))
 	select {
 	case <-conn.Done():

@@ -20,7 +20,7 @@ const MaxFileSize = 256 << 20
 // The reasons for which a file is refused.
 var (
 	ErrTooLarge = errors.New("the file is larger than the limit of 256 MiB")
-	ErrBinary   = errors.New("this is a binary file, not source text")
+	ErrBinary   = errors.New("this is a binary file, not source text; if it is text, save it as UTF-8")
 )
 
 // FileID stands for a path, for the life of the process. Zero is no file.
@@ -90,9 +90,7 @@ func (id FileID) Text() string {
 func (f *file) load() string {
 	if !f.loaded {
 		f.loaded = true
-		if data, err := ReadFile(f.path); err == nil {
-			f.text, _ = Decode(data)
-		}
+		f.text, _ = ReadText(f.path)
 	}
 	return f.text
 }
@@ -143,6 +141,15 @@ func ReadFile(path string) ([]byte, error) {
 	return data.Bytes(), nil
 }
 
+// ReadText reads and decodes a file.
+func ReadText(path string) (string, error) {
+	data, err := ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	return Decode(data)
+}
+
 // Decode turns a file's bytes into text. A byte-order mark selects UTF-8 or UTF-16; without one
 // the bytes are kept as they are.
 func Decode(data []byte) (string, error) {
@@ -157,4 +164,17 @@ func Decode(data []byte) (string, error) {
 		return "", ErrBinary
 	}
 	return string(data), nil
+}
+
+// Encode undoes Decode: it returns text with the byte-order mark, and in the encoding, of an earlier file.
+func Encode(text, earlier []byte) ([]byte, error) {
+	switch {
+	case bytes.HasPrefix(earlier, []byte("\xFF\xFE")):
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(text)
+	case bytes.HasPrefix(earlier, []byte("\xFE\xFF")):
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().Bytes(text)
+	case bytes.HasPrefix(earlier, []byte("\uFEFF")):
+		return append([]byte("\uFEFF"), text...), nil
+	}
+	return text, nil
 }

@@ -3,18 +3,14 @@ package suite
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"blaise/compiler/atomicfile"
 	"blaise/compiler/source"
 )
-
-// StatusNoTests is the exit status of a runner whose arguments select no test.
-const StatusNoTests = 3
 
 // Suite is the test units of one folder, or a program that runs tests itself.
 type Suite struct {
@@ -22,7 +18,7 @@ type Suite struct {
 	Path string
 	// Units is empty for a program.
 	Units []string
-	// UnitPaths lists where to look for the units that the tests use, nearest first.
+	// UnitPaths lists where else to look for the units that the tests use, nearest first.
 	UnitPaths []string
 }
 
@@ -38,63 +34,50 @@ var (
 func Find(root string) ([]*Suite, error) {
 	var suites []*Suite
 	var folders []string
-	err := filepath.WalkDir(followed(root), func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case path != followed(root) && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "testdata"):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".pas"):
+	for path, err := range source.Walk(root, "testdata") {
+		if err == nil {
 			folders = append(folders, filepath.Dir(path))
 			suites, err = add(suites, path)
 		}
-		return err
-	})
+		if err != nil {
+			return nil, fmt.Errorf("cannot look for tests in %s: %w", path, atomicfile.Cause(err))
+		}
+	}
 	for _, s := range suites {
 		s.UnitPaths = slices.Concat(s.nearby(), slices.Compact(folders), []string{".", "src"})
 	}
-	return suites, err
+	return suites, nil
 }
 
-// followed makes a link to a folder count as the folder.
-func followed(path string) string {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return filepath.Clean(path) + string(filepath.Separator)
-	}
-	return path
-}
-
-// nearby lists the suite's folder, and if that is below the working one, the usual places beside it.
+// nearby lists the usual places for the units that a suite tests, unless it is in the working folder.
 func (s *Suite) nearby() []string {
 	folder := s.Path
 	if s.Units == nil {
 		folder = filepath.Dir(folder)
 	}
 	if folder == "." {
-		return []string{folder}
+		return nil
 	}
-	return []string{folder, filepath.Join(folder, ".."), filepath.Join(folder, "..", "src")}
+	return []string{filepath.Join(folder, ".."), filepath.Join(folder, "..", "src")}
 }
 
 // add does not parse the file, since one with a syntax error must still be found, so as to fail.
 func add(suites []*Suite, path string) ([]*Suite, error) {
-	text, err := source.ReadFile(path)
+	text, err := source.ReadText(path)
 	if err != nil {
 		return suites, err
 	}
-	code := commentOrString.ReplaceAll(text, []byte(" "))
-	if !framework.Match(code) || !registration.Match(code) {
+	code := commentOrString.ReplaceAllString(text, " ")
+	if !framework.MatchString(code) || !registration.MatchString(code) {
 		return suites, nil
 	}
-	found := heading.FindSubmatch(code)
-	if found == nil || strings.EqualFold(string(found[1]), "program") {
+	found := heading.FindStringSubmatch(code)
+	if found == nil || strings.EqualFold(found[1], "program") {
 		return append(suites, &Suite{Path: path}), nil
 	}
-	folder, name := filepath.Dir(path), string(found[2])
+	folder, name := filepath.Dir(path), found[2]
 	if !strings.EqualFold(filepath.Base(path), name+".pas") {
-		return suites, fmt.Errorf("%s holds unit %s, so it must be named %s.pas", path, name, strings.ToLower(name))
+		return suites, fmt.Errorf("it holds unit %s, so it must be named %s.pas", name, strings.ToLower(name))
 	}
 	if i := slices.IndexFunc(suites, func(s *Suite) bool { return s.Path == folder }); i >= 0 {
 		suites[i].Units = append(suites[i].Units, name)
@@ -103,6 +86,7 @@ func add(suites []*Suite, path string) ([]*Suite, error) {
 	return append(suites, &Suite{Path: folder, Units: []string{name}}), nil
 }
 
+// runner ends by writing its count of tests to descriptor 3, as any exit status could be a Halt in a test.
 const runner = `program BlaiseTestRunner;
 
 uses %s, blaise.testing, blaise.testing.runner.text;
@@ -111,16 +95,17 @@ var Results: TTestResult;
 
 begin
   Results := RunSelectedTests();
-  if Results.NumberOfTests = 0 then ExitCode := %d else PrintSummary(Results);
+  if Results.NumberOfTests > 0 then PrintSummary(Results);
   if not Results.WasSuccessful() then ExitCode := 1;
+  WriteFile('/proc/self/fd/3', IntToStr(Results.NumberOfTests));
 end.
 `
 
-// Program returns the path of the program that runs the suite, which it may write in a scratch folder.
-func (s *Suite) Program(scratch string) (string, error) {
+// Program returns the path of the program that runs the suite, and its text if there is no such file.
+func (s *Suite) Program() (path string, unsaved map[string][]byte) {
 	if s.Units == nil {
 		return s.Path, nil
 	}
-	path := filepath.Join(scratch, "blaisetestrunner.pas")
-	return path, os.WriteFile(path, fmt.Appendf(nil, runner, strings.Join(s.Units, ", "), StatusNoTests), 0o644)
+	path = filepath.Join(s.Path, "<runner>")
+	return path, map[string][]byte{path: fmt.Appendf(nil, runner, strings.Join(s.Units, ", "))}
 }

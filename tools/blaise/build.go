@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"blaise/compiler/build"
+	"blaise/compiler/diag"
 )
 
 func buildCommand() *cobra.Command {
@@ -46,6 +48,7 @@ func checkCommand() *cobra.Command {
 		},
 	}
 	r.addSourceFlags(cmd)
+	r.addReportFlags(cmd)
 	return cmd
 }
 
@@ -68,7 +71,6 @@ func linkCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&r.output, "output", "o", "", "write to `OUT`")
 	_ = cmd.MarkFlagRequired("output")
 	r.addLinkFlags(cmd)
-	r.addReportFlags(cmd)
 	return cmd
 }
 
@@ -91,7 +93,9 @@ func (r *request) build(path string) (*build.Result, error) {
 	if r.output == "" {
 		switch r.product {
 		case build.Executable:
-			r.output = stem(path)
+			if r.output = stem(path); r.output == "" {
+				return nil, usagef("%s has no name to give the executable; give one with -o", path)
+			}
 		case build.Object, build.CObject:
 			r.output = stem(path) + ".o"
 		}
@@ -107,6 +111,10 @@ func (r *request) build(path string) (*build.Result, error) {
 }
 
 func (r *request) compile(path string) (*build.Result, error) {
+	// The name alone is the executable's, once there is one.
+	if _, err := os.Stat(path + ".pas"); err == nil && filepath.Ext(path) == "" {
+		path += ".pas"
+	}
 	return r.perform(func(ctx context.Context, options build.Options) *build.Result {
 		return build.Build(ctx, path, r.product, options)
 	})
@@ -119,10 +127,15 @@ func (r *request) perform(run func(context.Context, build.Options) *build.Result
 		return nil, err
 	}
 	ctx := prepareToCompile()
-	progress := newProgress(r.verbose)
-	options.Compiling = progress.show
+	erase := func() {}
+	if r.verbose {
+		options.Compiling = func(step build.Progress) { fmt.Fprintln(os.Stderr, "compile", step.Unit) }
+	} else if diag.IsTerminal(os.Stderr) {
+		progress := newProgress(os.Stderr)
+		options.Compiling, erase = progress.show, progress.erase
+	}
 	result := run(ctx, options)
-	progress.erase()
+	erase()
 	if ctx.Err() != nil {
 		select {} // The interrupt's handler is ending the process.
 	}

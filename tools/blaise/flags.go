@@ -75,7 +75,7 @@ func (r *request) addSourceFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&r.UnitPaths, "unit-path", nil, "look for units in `DIR` too (repeatable)")
 	cmd.Flags().StringArrayVarP(&r.Defines, "define", "d", nil, "define a conditional `SYMBOL` (repeatable)")
 	addChoice(cmd, &r.Arch, architectures, "target", "", "compile for this system (default: the host)")
-	r.addReportFlags(cmd)
+	_ = cmd.MarkFlagDirname("unit-path")
 }
 
 func (r *request) addReportFlags(cmd *cobra.Command) {
@@ -97,7 +97,9 @@ func (r *request) addLinkFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&r.Static, "static", false, "refuse a program that needs a C library")
 	cmd.Flags().BoolVar(&r.Dynamic, "dynamic", false, "load the C library even if the program does not call it")
 	cmd.Flags().StringArrayVar(&r.LibPaths, "lib-path", nil, "look for C libraries in `DIR` too (repeatable)")
+	_ = cmd.MarkFlagDirname("lib-path")
 	cmd.MarkFlagsMutuallyExclusive("static", "dynamic")
+	r.addReportFlags(cmd)
 }
 
 var symbolPattern = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)

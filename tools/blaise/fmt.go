@@ -3,10 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +22,9 @@ func fmtCommand() *cobra.Command {
 		Use:   "fmt [PATH]...",
 		Short: "Lay out source files in the standard style",
 		Long: "Rewrites the named files, and the .pas files under the named folders (by default the current one).\n" +
-			"Only white space changes. A file with a syntax error is left as it is.",
+			"Only white space changes. A file with a syntax error is left as it is.\n" +
+			"The PATH - stands for standard input, which is formatted to standard output.",
+		ValidArgsFunction: completeSource,
 		RunE: func(_ *cobra.Command, paths []string) error {
 			prepareToCompile()
 			if len(paths) == 0 {
@@ -52,38 +51,44 @@ type formatter struct {
 }
 
 func (f *formatter) walk(root string) {
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-		case entry.IsDir() && path != root && strings.HasPrefix(entry.Name(), "."):
-			return filepath.SkipDir
-		case !entry.IsDir() && (path == root || strings.EqualFold(filepath.Ext(path), ".pas")):
-			err = f.file(path)
+	if root == "-" {
+		f.note(root, f.file("/dev/stdin", func(_, formatted []byte) error {
+			_, err := os.Stdout.Write(formatted)
+			return err
+		}))
+		return
+	}
+	for path, err := range source.Walk(root) {
+		if err == nil {
+			err = f.file(path, func(data, formatted []byte) error {
+				if bytes.Equal(formatted, data) {
+					return nil
+				}
+				return atomicfile.Rewrite(path, data, formatted)
+			})
 		}
-		if err != nil {
-			f.diags.Errorf(source.Span{}, "cannot format %s: %v", path, atomicfile.Cause(err))
-		}
-		return nil
-	})
+		f.note(path, err)
+	}
 }
 
-func (f *formatter) file(path string) error {
+func (f *formatter) note(path string, err error) {
+	if err != nil {
+		f.diags.Errorf(source.Span{}, "cannot format %s: %v", path, atomicfile.Cause(err))
+	}
+}
+
+func (f *formatter) file(path string, save func(data, formatted []byte) error) error {
 	data, err := source.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	formatted := format.Source(path, data, syntax.Options{Defines: build.Predefined(obj.X86)}, &f.diags)
-	switch {
-	case formatted == nil || bytes.Equal(formatted, data):
-		return nil
-	case f.check:
+	switch formatted := format.Source(path, data, syntax.Options{Defines: build.Predefined(obj.X86)}, &f.diags); {
+	case formatted == nil:
+	case !f.check:
+		err = save(data, formatted)
+	case !bytes.Equal(formatted, data):
 		f.unformatted = true
-		_, err := fmt.Println(path)
-		return err
+		_, err = fmt.Println(path)
 	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	return outputFile{path, formatted, info.Mode().Perm()}.write()
+	return err
 }

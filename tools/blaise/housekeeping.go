@@ -3,11 +3,11 @@ package main
 import (
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
+	"blaise/codegen/obj"
 	"blaise/compiler/atomicfile"
 	"blaise/compiler/build"
 )
@@ -69,14 +69,24 @@ func versionCommand() *cobra.Command {
 		Short: "Name this build of the compiler",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			_, err := fmt.Printf("blaise %s %s/%s (%s)\n", release(), runtime.GOOS, runtime.GOARCH, build.Version())
+			_, err := fmt.Println(versionLine())
 			return err
 		},
 	}
 }
 
-// release is the version that Go derives from the repository's tag or commit.
+func versionLine() string {
+	return fmt.Sprintf("blaise %s %s (%s)", release(), obj.HostArch(), build.Version())
+}
+
+// archiveVersion is set by `make dist`.
+var archiveVersion string
+
+// release is the archive's version, or the one that Go derives from the repository's tag or commit.
 func release() string {
+	if archiveVersion != "" {
+		return archiveVersion
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -8,17 +8,20 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"blaise/compiler/build"
 	"blaise/compiler/lsp"
 )
 
 func lspCommand() *cobra.Command {
-	var options build.Options
+	r := newRequest()
 	cmd := &cobra.Command{
 		Use:   "lsp",
 		Short: "Serve an editor over standard input and output",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			options, err := r.options()
+			if err != nil {
+				return err
+			}
 			for i, folder := range options.UnitPaths {
 				if options.UnitPaths[i], err = filepath.Abs(folder); err != nil {
 					return err
@@ -35,8 +38,7 @@ func lspCommand() *cobra.Command {
 			return lsp.Serve(cmd.Context(), streams, lsp.Config{Options: options, Version: release(), CopyFolder: copies})
 		},
 	}
-	cmd.Flags().StringArrayVar(&options.UnitPaths, "unit-path", nil, "also look for units in this `folder`")
-	cmd.Flags().StringArrayVarP(&options.Defines, "define", "d", nil, "define a conditional `symbol`")
-	cmd.Flags().Bool("stdio", true, "accepted, since editors pass it")
+	r.addSourceFlags(cmd)
+	cmd.Flags().Bool("stdio", false, "accepted, since editors pass it")
 	return cmd
 }

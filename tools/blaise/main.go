@@ -7,7 +7,11 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"strings"
+	"sync"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -52,6 +56,9 @@ func execute(args []string) int {
 	if !errors.Is(err, errReported) {
 		fmt.Fprintln(os.Stderr, "error:", err)
 	}
+	if !started && len(args) > 0 && strings.EqualFold(filepath.Ext(args[0]), ".pas") {
+		fmt.Fprintf(os.Stderr, "note: write `blaise run %[1]s` or `blaise build %[1]s`\n", args[0])
+	}
 	if _, misused := errors.AsType[usageError](err); misused || !started {
 		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return statusUsage
@@ -70,14 +77,16 @@ func rootCommand() *cobra.Command {
 			return errors.Join(cmd.Help(), usagef("name a command"))
 		},
 	}
+	root.SetVersionTemplate("{{versionLine}}\n")
+	cobra.AddTemplateFunc("versionLine", versionLine)
 	root.AddCommand(buildCommand(), runCommand(), checkCommand(), testCommand(), linkCommand(), bifCommand(), cleanCommand(), versionCommand(),
 		fmtCommand(), lspCommand(), manualCommand())
 	return root
 }
 
-// prepareToCompile readies a short-lived process for one build. The context ends at an interrupt,
+// prepareToCompile readies a short-lived process for its builds. The context ends at an interrupt,
 // after which the process exits as soon as it has no temporary files.
-func prepareToCompile() context.Context {
+var prepareToCompile = sync.OnceValue(func() context.Context {
 	tuneHeap()
 	ctx, cancel := context.WithCancel(context.Background())
 	signals := make(chan os.Signal, 1)
@@ -90,7 +99,12 @@ func prepareToCompile() context.Context {
 		received := <-signals
 		cancel()
 		atomicfile.Stop()
+		// A shell stops its script only if the command died of the signal.
+		signal.Reset(received)
+		if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(received) == nil {
+			time.Sleep(time.Second)
+		}
 		os.Exit(128 + int(received.(syscall.Signal)))
 	}()
 	return ctx
-}
+})

@@ -2,11 +2,11 @@ package main
 
 import (
 	"fmt"
-	"os"
+	"io"
+	"sync"
 	"time"
 
 	"blaise/compiler/build"
-	"blaise/compiler/diag"
 )
 
 // A build that ends sooner than this shows no progress.
@@ -14,28 +14,38 @@ const quietTime = time.Second
 
 const eraseLine = "\r\x1b[K"
 
-// progress lists the units being compiled for -v, and otherwise keeps one line of a terminal current.
+// progress keeps one line of a terminal current.
 type progress struct {
-	verbose, terminal, showing bool
-	start                      time.Time
+	terminal io.Writer
+	timer    *time.Timer
+
+	lock           sync.Mutex
+	line           string
+	showing, ended bool
 }
 
-func newProgress(verbose bool) *progress {
-	return &progress{verbose: verbose, terminal: diag.IsTerminal(os.Stderr), start: time.Now()}
+func newProgress(terminal io.Writer) *progress {
+	p := &progress{terminal: terminal, line: "reading"}
+	p.timer = time.AfterFunc(quietTime, func() { p.update(func() { p.showing = true }) })
+	return p
 }
 
 func (p *progress) show(step build.Progress) {
-	switch {
-	case p.verbose:
-		fmt.Fprintln(os.Stderr, "compile", step.Unit)
-	case p.terminal && time.Since(p.start) > quietTime:
-		fmt.Fprintf(os.Stderr, "%s[%d/%d] %.60s", eraseLine, step.Number, step.Total, step.Unit)
-		p.showing = true
-	}
+	p.update(func() { p.line = fmt.Sprintf("[%d/%d] %.60s", step.Number, step.Total, step.Unit) })
 }
 
 func (p *progress) erase() {
-	if p.showing {
-		fmt.Fprint(os.Stderr, eraseLine)
+	p.timer.Stop()
+	p.update(func() { p.line, p.ended = "", true })
+}
+
+func (p *progress) update(change func()) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if p.ended {
+		return
+	}
+	if change(); p.showing {
+		fmt.Fprint(p.terminal, eraseLine, p.line)
 	}
 }

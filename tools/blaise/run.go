@@ -14,7 +14,7 @@ import (
 func runCommand() *cobra.Command {
 	r := newRequest()
 	cmd := &cobra.Command{
-		Use:               "run FILE [ARGS...]",
+		Use:               "run [flags] FILE [ARGS...]",
 		Short:             "Compile a program and run it",
 		Long:              "Compile a program and run it. Flags go before FILE: all that follows is for the program.",
 		Args:              cobra.MinimumNArgs(1),

@@ -2,6 +2,16 @@
 
 package main
 
-import "errors"
+import (
+	"errors"
+	"os"
+	"os/exec"
+)
 
-func become([]byte, []string) error { return errors.New("the programs that Blaise makes need Linux") }
+var errNotLinux = errors.New("programs run only on Linux")
+
+func memoryFile([]byte) (*os.File, error) { return nil, errNotLinux }
+
+func become([]byte, []string) error { return errNotLinux }
+
+func start([]byte, []string, *os.File) (*exec.Cmd, error) { return nil, errNotLinux }

@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -71,44 +70,36 @@ func (r *testRequest) test(path string) error {
 }
 
 func (r *testRequest) runSuite(s *suite.Suite) error {
-	scratch, err := os.MkdirTemp("", "blaise-test-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	source, err := s.Program(scratch)
-	if err != nil {
-		return err
-	}
 	own := *r.request
-	own.UnitPaths = slices.Concat(s.UnitPaths[:1], r.UnitPaths, s.UnitPaths[1:])
+	own.UnitPaths = slices.Concat(r.UnitPaths, s.UnitPaths)
+	var source string
+	source, own.Unsaved = s.Program()
 	result, err := own.compile(source)
 	if err != nil {
 		return err
 	}
-	executable := filepath.Join(scratch, "tests")
-	if err := os.WriteFile(executable, result.Output, 0o700); err != nil {
-		return err
-	}
-
-	runner := exec.Command(executable, "--filter", r.filter, "--exclude-category", r.excludedCategory)
+	args := []string{"tests", "--filter", r.filter, "--exclude-category", r.excludedCategory}
 	if r.verbose {
-		runner.Args = append(runner.Args, "--verbose")
+		args = append(args, "--verbose")
 	}
-	runner.Stdin, runner.Stdout, runner.Stderr = os.Stdin, os.Stdout, os.Stderr
-	if err := runner.Start(); err != nil {
+	tally, err := memoryFile(nil)
+	if err != nil {
 		return err
 	}
-	// The runner may never end, and an interrupt would then leave the folder behind.
-	os.RemoveAll(scratch)
-	switch err := runner.Wait(); runner.ProcessState.ExitCode() {
-	case 0:
-		return nil
-	case suite.StatusNoTests:
+	defer tally.Close()
+	runner, err := start(result.Output, args, tally)
+	if err != nil {
+		return fmt.Errorf("cannot run the tests in %s: %w", s.Path, err)
+	}
+	_ = runner.Wait()
+	count, _ := io.ReadAll(tally)
+	switch status := runner.ProcessState.ExitCode(); {
+	case s.Units != nil && len(count) == 0 || status != 0 && status != statusFailed:
+		fmt.Fprintf(os.Stderr, "error: the tests in %s stopped early, with %v; -v shows how far they get\n", s.Path, runner.ProcessState)
+	case string(count) == "0":
 		return errNoTests
-	case statusFailed:
-	default:
-		fmt.Fprintf(os.Stderr, "error: the tests in %s ended with %v\n", s.Path, err)
+	case status == 0:
+		return nil
 	}
 	return errReported
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"blaise/compiler/atomicfile"
 	"blaise/compiler/build"
 	"blaise/compiler/iface"
 	"blaise/compiler/source"
@@ -98,13 +99,9 @@ func configuredUnitPaths() ([]string, error) {
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 			continue
 		}
-		data, err := source.ReadFile(path)
+		text, err := source.ReadText(path)
 		if err != nil {
-			return nil, err
-		}
-		text, err := source.Decode(data)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return nil, fmt.Errorf("cannot read %s: %w", path, atomicfile.Cause(err))
 		}
 		return unitPathsIn(text, filepath.Dir(path), home), nil
 	}
