@@ -94,18 +94,23 @@ func (f outputFile) write() error {
 // makeRule writes a dependency file that both Make and Ninja read as the same names.
 func makeRule(target string, inputs []string) ([]byte, error) {
 	// These mean something to one of the two, and have no escape that both know.
-	unwritable := regexp.MustCompile("[\\x00-\\x1f\\\\;|=*?<>`^]|^~|[:)]$")
+	unwritable := regexp.MustCompile("[\\x00-\\x1f\\\\;|=*?<>`^]|^~|[:)& ]$")
 	escape := strings.NewReplacer(" ", `\ `, "#", `\#`, ":", `\:`, "$", "$$")
-	var rule []byte
-	for i, path := range slices.Concat([]string{target}, inputs) {
-		if bad := unwritable.FindString(path); bad != "" {
+	var names []string
+	for _, path := range slices.Concat([]string{target}, inputs) {
+		bad := unwritable.FindString(path)
+		if path == target && strings.Contains(path, "%") {
+			bad = "%" // it would make the rule a pattern
+		}
+		if bad != "" {
 			return nil, fmt.Errorf("a dependency file cannot name %q, because of its %q; rename it", path, bad)
 		}
-		if i == 0 {
-			rule = fmt.Appendf(rule, "%s:", escape.Replace(path))
-		} else {
-			rule = fmt.Appendf(rule, " \\\n  %s", escape.Replace(path))
-		}
+		names = append(names, escape.Replace(path))
 	}
-	return append(rule, '\n'), nil
+	rule := fmt.Appendf(nil, "%s: \\\n  %s\n", names[0], strings.Join(names[1:], " \\\n  "))
+	// Without a rule of its own, an input that is later removed would stop Make.
+	for _, name := range names[1:] {
+		rule = fmt.Appendf(rule, "%s:\n", name)
+	}
+	return rule, nil
 }
