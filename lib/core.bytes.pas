@@ -23,6 +23,10 @@ interface
 // The eight bytes at Offset 0 or 8 of short text, with zeros after its end.
 [NoRaise] function ShortWord(Bytes: Pointer; Count, Offset: Int): Int; inline;
 
+var
+  // Chosen at random as the program starts, so that nobody can prepare keys that collide.
+  HashSeed: UInt64;
+
 // All 64 bits of a hash are well mixed.
 [NoRaise] [Allocates] function HashBytes(Bytes: Pointer; Count: Int): UInt64;
 [NoRaise] function HashString(const S: string): UInt64; inline;
@@ -35,10 +39,8 @@ uses
 
 const
   PageSize = 4096;
-  // Odd constants with balanced bits: the golden ratio, and the fractions of the roots of 2 and 3.
-  MixA: UInt64 = $9E3779B97F4A7C15;
-  MixB: UInt64 = $6A09E667F3BCC909;
-  MixC: UInt64 = $BB67AE8584CAA73B;
+  // The golden ratio's fraction: odd, with balanced bits.
+  Mixer: UInt64 = $9E3779B97F4A7C15;
   // Sixteen bytes of ones, and sixteen of zeros.
   SixteenOnes: array[0..3] of Int = (-1, -1, 0, 0);
 
@@ -268,16 +270,16 @@ begin
   Weight := 1;
   for var I := 0 to PatternCount - 1 do
   begin
-    Wanted := Wanted * MixA + UInt64(PByte(Pattern + I)^);
-    Rolling := Rolling * MixA + UInt64(PByte(Bytes + From + I)^);
-    Weight := Weight * MixA;
+    Wanted := Wanted * Mixer + UInt64(PByte(Pattern + I)^);
+    Rolling := Rolling * Mixer + UInt64(PByte(Bytes + From + I)^);
+    Weight := Weight * Mixer;
   end;
   Result := From;
   while (Rolling <> Wanted) or not BytesEqual(Bytes + Result, Pattern, PatternCount) do
   begin
     if Result + 1 = Places then
       Exit(-1);
-    Rolling := Rolling * MixA + UInt64(PByte(Bytes + Result + PatternCount)^) - Weight * UInt64(PByte(Bytes + Result)^);
+    Rolling := Rolling * Mixer + UInt64(PByte(Bytes + Result + PatternCount)^) - Weight * UInt64(PByte(Bytes + Result)^);
     Inc(Result);
   end;
 end;
@@ -342,7 +344,7 @@ end;
 
 [NoRaise] function Absorb(State: UInt64; First, Second: Int): UInt64; inline;
 begin
-  Result := Fold(UInt64(First) xor MixC, UInt64(Second) xor State);
+  Result := Fold(UInt64(First) xor HashSeed, UInt64(Second) xor State);
 end;
 
 [NoRaise] [NoInline] function AbsorbAll(State: UInt64; Bytes: Pointer; Count: Int): UInt64;
@@ -364,12 +366,12 @@ end;
 
 function HashBytes(Bytes: Pointer; Count: Int): UInt64;
 begin
-  Result := MixB + UInt64(Count) * MixA;
+  Result := (HashSeed + UInt64(Count)) * Mixer;
   if IsShort(Bytes, Count) then
     Result := Absorb(Result, ShortWord(Bytes, Count, 0), ShortWord(Bytes, Count, 8))
   else
     Result := AbsorbAll(Result, Bytes, Count);
-  Result := Fold(Result, MixA);
+  Result := Fold(Result, Mixer);
 end;
 
 function HashString(const S: string): UInt64;
@@ -379,7 +381,7 @@ end;
 
 function HashInt(Value: UInt64): UInt64;
 begin
-  Result := Fold(Value xor MixC, MixA);
+  Result := Fold(Value xor HashSeed, Mixer) * Mixer;
 end;
 
 end.

@@ -136,7 +136,7 @@ type
   TSetEnumerator<T> = record
   private
     FSet: TSet<T>;
-    FIndex: Int;
+    FCursor: THashCursor;
     function GetCurrent: T;
   public
     function MoveNext: Boolean;
@@ -190,7 +190,7 @@ type
   TPairEnumerator<K, V> = record
   private
     FMap: TDictionary<K, V>;
-    FIndex: Int;
+    FCursor: THashCursor;
     function GetCurrent: TPair<K, V>;
   public
     function MoveNext: Boolean;
@@ -200,7 +200,7 @@ type
   // A dictionary's keys, for indexing or for..in.
   TKeyView<K, V> = record
   private
-    FCursor: TPairEnumerator<K, V>;
+    FPairs: TPairEnumerator<K, V>;
     function Get(Index: Int): K;
     function GetCurrent: K;
   public
@@ -213,7 +213,7 @@ type
   // A dictionary's values, for indexing or for..in.
   TValueView<K, V> = record
   private
-    FCursor: TPairEnumerator<K, V>;
+    FPairs: TPairEnumerator<K, V>;
     function Get(Index: Int): V;
     function GetCurrent: V;
   public
@@ -224,8 +224,9 @@ type
   end;
 
   // A hash table that keeps its entries in the order in which they were added. A key may have any type:
-  // strings and records are compared by content, and objects by identity. A for..in loop may remove
-  // entries and change values; if it also adds entries or uses positions, it may miss some.
+  // strings and records are compared by content, and objects by identity. A for..in loop may change it,
+  // though it may then miss the entries that it adds. One turn that adds a great many between removals
+  // raises EListError.
   TDictionary<K, V> = class(IMap<K, V>)
   private
     FTable: THashTable<K, V>;
@@ -598,14 +599,13 @@ end;
 
 function TSetEnumerator<T>.MoveNext: Boolean;
 begin
-  FIndex := FSet.FTable.Next(FIndex);
-  Result := FIndex >= 0;
+  Result := FSet.FTable.Advance(FCursor);
 end;
 
 function TSetEnumerator<T>.GetCurrent: T;
 begin
-  CheckIndex(FIndex, FSet.FTable.Used);
-  Result := FSet.FTable.Entries[FIndex].Key;
+  CheckIndex(FCursor.Index, FSet.FTable.Used);
+  Result := FSet.FTable.Entries[FCursor.Index].Key;
 end;
 
 static function TSet<T>.From(const Values: array of T): TSet<T>;
@@ -659,25 +659,24 @@ end;
 function TSet<T>.GetEnumerator: TSetEnumerator<T>;
 begin
   Result.FSet := Self;
-  Result.FIndex := -1;
+  Result.FCursor.Index := -1;
 end;
 
 function TPairEnumerator<K, V>.MoveNext: Boolean;
 begin
-  FIndex := FMap.FTable.Next(FIndex);
-  Result := FIndex >= 0;
+  Result := FMap.FTable.Advance(FCursor);
 end;
 
 function TPairEnumerator<K, V>.GetCurrent: TPair<K, V>;
 begin
-  CheckIndex(FIndex, FMap.FTable.Used);
-  Result.Key := FMap.FTable.Entries[FIndex].Key;
-  Result.Value := FMap.FTable.Entries[FIndex].Value;
+  CheckIndex(FCursor.Index, FMap.FTable.Used);
+  Result.Key := FMap.FTable.Entries[FCursor.Index].Key;
+  Result.Value := FMap.FTable.Entries[FCursor.Index].Value;
 end;
 
 function TKeyView<K, V>.Get(Index: Int): K;
 begin
-  Result := FCursor.FMap.GetKey(Index);
+  Result := FPairs.FMap.GetKey(Index);
 end;
 
 function TKeyView<K, V>.GetEnumerator: TKeyView<K, V>;
@@ -687,17 +686,17 @@ end;
 
 function TKeyView<K, V>.MoveNext: Boolean;
 begin
-  Result := FCursor.MoveNext();
+  Result := FPairs.MoveNext();
 end;
 
 function TKeyView<K, V>.GetCurrent: K;
 begin
-  Result := FCursor.Current.Key;
+  Result := FPairs.Current.Key;
 end;
 
 function TValueView<K, V>.Get(Index: Int): V;
 begin
-  Result := FCursor.FMap.GetValue(Index);
+  Result := FPairs.FMap.GetValue(Index);
 end;
 
 function TValueView<K, V>.GetEnumerator: TValueView<K, V>;
@@ -707,12 +706,12 @@ end;
 
 function TValueView<K, V>.MoveNext: Boolean;
 begin
-  Result := FCursor.MoveNext();
+  Result := FPairs.MoveNext();
 end;
 
 function TValueView<K, V>.GetCurrent: V;
 begin
-  Result := FCursor.Current.Value;
+  Result := FPairs.Current.Value;
 end;
 
 static function TDictionary<K, V>.From(const NewKeys: array of K; const NewValues: array of V): TDictionary<K, V>;
@@ -813,17 +812,17 @@ end;
 function TDictionary<K, V>.GetEnumerator: TPairEnumerator<K, V>;
 begin
   Result.FMap := Self;
-  Result.FIndex := -1;
+  Result.FCursor.Index := -1;
 end;
 
 function TDictionary<K, V>.GetKeys: TKeyView<K, V>;
 begin
-  Result.FCursor := GetEnumerator();
+  Result.FPairs := GetEnumerator();
 end;
 
 function TDictionary<K, V>.GetValues: TValueView<K, V>;
 begin
-  Result.FCursor := GetEnumerator();
+  Result.FPairs := GetEnumerator();
 end;
 
 static function TOrderedDictionary<K, V>.From(const NewKeys: array of K;

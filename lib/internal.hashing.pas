@@ -17,12 +17,23 @@ type
     Hash: UInt32;
   end;
 
+  THashSlots = array of UInt32;
+
+  // Where a loop over a table has got to; Index starts as -1. A rebuild moves the entries, but leaves its
+  // old slots, which tell how far.
+  THashCursor = record
+    Index, Rebuilds: Int;
+    Slots: THashSlots;
+  end;
+
   THashTable<K, V> = record
   private
-    FSlots: array of UInt32;
+    FSlots: THashSlots;
     FMask: Int;
-    // FBefore entries lie below index FCursor. FWalked counts its steps since the gaps were closed.
-    FCursor, FBefore, FWalked: Int;
+    // How many rebuilds there have been, and which of them last moved an entry.
+    FRebuilds, FLastMove: Int;
+    // FBefore entries lie below index FWalker. FWalked counts its steps since the gaps were closed.
+    FWalker, FBefore, FWalked: Int;
     function Probe(const Key: K; Hash: Int): Int; inline;
     procedure Unlink(Slot: Int);
     procedure Reset(Entered: Int);
@@ -39,22 +50,33 @@ type
     function Claim(const Key: K): Int;
     procedure Remove(const Key: K);
     procedure Clear;
-    // The index of the first entry after Index, or -1.
-    function Next(Index: Int): Int; inline;
+    // Moves to the next entry, and tells whether there is one.
+    function Advance(var Cursor: THashCursor): Boolean; inline;
     // The index of the entry that has Position others before it.
     function Nth(Position: Int): Int;
     // How many entries come before Key's, or -1.
     function PositionOf(const Key: K): Int;
   end;
 
+// Where a cursor belongs once the gaps between the entries of Slots are closed. Later counts the rebuilds
+// from that one to the last that moved an entry.
+[NoInline] [Cold] function IndexWithoutGaps(Index: Int; const Slots: THashSlots; Later: Int): Int;
+
 implementation
 
-uses Core.Intrinsics;
+uses Core.Intrinsics, Internal.Checks;
 
 const
   // Set in every hash, so that none is 0.
   Occupied = $80000000;
   SmallestCapacity = 4;
+
+function IndexWithoutGaps(Index: Int; const Slots: THashSlots; Later: Int): Int;
+begin
+  if Later > 0 then RaiseListError('The collection changed too much in one turn of a loop over it');
+  Result := -1;
+  for var Slot in Slots do Inc(Result, Ord((Slot <> 0) and ((Slot and High(Slots)) <= Index + 1)));
+end;
 
 // The slot that holds Key, or the empty one where it belongs.
 function THashTable<K, V>.Probe(const Key: K; Hash: Int): Int;
@@ -125,10 +147,10 @@ begin
   Removed := Entries[Index];
   Entries[Index] := Gap;
   Dec(Count);
-  if Index < FCursor then Dec(FBefore);
+  if Index < FWalker then Dec(FBefore);
   while (First < Used) and (Entries[First].Hash = 0) do Inc(First);
   while (Used > First) and (Entries[Used - 1].Hash = 0) do Dec(Used);
-  if FCursor > Used then FCursor := Used;
+  if FWalker > Used then FWalker := Used;
 end;
 
 // Notes that the first Entered entries are all there are.
@@ -137,7 +159,7 @@ begin
   Count := Entered;
   First := 0;
   Used := Entered;
-  FCursor := 0;
+  FWalker := 0;
   FBefore := 0;
   FWalked := 0;
 end;
@@ -146,7 +168,7 @@ end;
 procedure THashTable<K, V>.Rebuild(Capacity: Int);
 var
   Gap: THashEntry<K, V>;
-  Slots: array of UInt32;
+  Slots: THashSlots;
 begin
   SetLength(Slots, 2 * Capacity);
   SetLength(Entries, Capacity);
@@ -168,6 +190,8 @@ begin
   end;
   FSlots := Slots;
   FMask := Mask;
+  Inc(FRebuilds);
+  if Kept < Used then FLastMove := FRebuilds;
   Reset(Kept);
 end;
 
@@ -186,33 +210,38 @@ begin
   Entries := nil;
 end;
 
-function THashTable<K, V>.Next(Index: Int): Int;
+function THashTable<K, V>.Advance(var Cursor: THashCursor): Boolean;
 begin
-  Result := Index + 1;
-  if Result < First then Result := First;
-  while Result < Used do
+  var Index := Cursor.Index;
+  if Cursor.Rebuilds <> FRebuilds then
   begin
-    if Entries[Result].Hash <> 0 then Exit;
-    Inc(Result);
+    if (Index >= 0) and (FLastMove > Cursor.Rebuilds) then
+      Index := IndexWithoutGaps(Index, Cursor.Slots, FLastMove - Cursor.Rebuilds - 1);
+    Cursor.Rebuilds := FRebuilds;
+    Cursor.Slots := FSlots;
   end;
-  Result := -1;
+  Inc(Index);
+  if Index < First then Index := First;
+  while (Index < Used) and (Entries[Index].Hash = 0) do Inc(Index);
+  Cursor.Index := Index;
+  Result := Index < Used;
 end;
 
 // Moves the cursor to the entry at Position.
 procedure THashTable<K, V>.Walk(Position: Int);
 begin
-  var Start := FCursor;
+  var Start := FWalker;
   while FBefore > Position do
   begin
-    Dec(FCursor);
-    Dec(FBefore, Ord(Entries[FCursor].Hash <> 0));
+    Dec(FWalker);
+    Dec(FBefore, Ord(Entries[FWalker].Hash <> 0));
   end;
-  while (FBefore < Position) or (Entries[FCursor].Hash = 0) do
+  while (FBefore < Position) or (Entries[FWalker].Hash = 0) do
   begin
-    Inc(FBefore, Ord(Entries[FCursor].Hash <> 0));
-    Inc(FCursor);
+    Inc(FBefore, Ord(Entries[FWalker].Hash <> 0));
+    Inc(FWalker);
   end;
-  Inc(FWalked, Abs(FCursor - Start));
+  Inc(FWalked, Abs(FWalker - Start));
 end;
 
 // A loop over positions that removes as it goes takes short walks. Long ones pay for closing the gaps.
@@ -228,7 +257,7 @@ begin
     Exit(Position);
   end;
   Walk(Position);
-  Result := FCursor;
+  Result := FWalker;
 end;
 
 function THashTable<K, V>.PositionOf(const Key: K): Int;

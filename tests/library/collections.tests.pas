@@ -85,6 +85,44 @@ type
       end;
     end;
 
+    // Each key that was there at first and is not removed must be visited once, in order.
+    procedure LoopsSurviveRebuilds;
+    begin
+      for var Size := 1 to 200 do
+      begin
+        var Members := TSet<Int>.Create();
+        for var Key := 0 to Size - 1 do Members.Include(Key);
+        var Wanted := 0;
+        for var Key in Members do
+          if Key < Size then
+          begin
+            AssertEquals(Wanted, Key);
+            Members.Exclude(Random(Size));
+            if Random(2) = 0 then Members.Exclude(Key);
+            Members.Include(Size + Key);
+            if Random(9) = 0 then Members.IndexOf(Key);
+            repeat
+              Inc(Wanted);
+            until (Wanted = Size) or Members.Contains(Wanted);
+          end;
+        AssertEquals(Size, Wanted);
+      end;
+    end;
+
+    procedure LoopsThatLoseTheirPlaceSaySo;
+    begin
+      var Members := TSet<Int>.From([0]);
+      AssertRaises('EListError', procedure
+        begin
+          for var Key in Members do
+            for var Other := 1 to 100 do
+            begin
+              Members.Include(Other);
+              Members.Exclude(Other - 1);
+            end;
+        end);
+    end;
+
     procedure StringListIndexFollowsAStack;
     begin
       var Names := TStringList.Create();
