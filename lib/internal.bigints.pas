@@ -13,7 +13,8 @@ type
   TBigInt = record
     // The value; or if there are limbs, the sign.
     Small: Int;
-    Limbs: TLimbs;
+    // The limbs' bytes. A dictionary compares a string by its content, as it does not an array.
+    Large: string;
     static function FromInt(Value: Int): TBigInt;
     static function FromDigits(const Digits: string): TBigInt;
     // The digits, with no sign.
@@ -33,7 +34,7 @@ type
 
 implementation
 
-uses Core.Intrinsics, Math, StrUtils;
+uses Core.Bytes, Core.Intrinsics, Core.Strings, Math, StrUtils;
 
 const
   LimbDigits = 9;
@@ -59,7 +60,9 @@ end;
 
 function LimbsOf(const Value: TBigInt): TLimbs;
 begin
-  if Value.Limbs <> nil then Result := Value.Limbs else Result := LimbsOfSmall(UInt64(Abs(Value.Small)));
+  if Value.Large = '' then Exit(LimbsOfSmall(UInt64(Abs(Value.Small))));
+  SetLength(Result, Length(Value.Large) div SizeOf(UInt32));
+  MoveBytes(PChar(Value.Large), @Result[0], Length(Value.Large));
 end;
 
 // Limbs may have leading zeros.
@@ -68,12 +71,10 @@ begin
   var Count := Length(Limbs);
   while (Count > 0) and (Limbs[Count - 1] = 0) do Dec(Count);
   Result.Small := Sign;
-  when
-    Count <= 2: Result.Small := Sign * (LimbAt(Limbs, 0) + Base * LimbAt(Limbs, 1));
-    Count < Length(Limbs): Result.Limbs := Copy(Limbs, 0, Count);
+  if Count <= 2 then
+    Result.Small := Sign * (LimbAt(Limbs, 0) + Base * LimbAt(Limbs, 1))
   else
-    Result.Limbs := Limbs;
-  end;
+    Result.Large := StringFromBytes(@Limbs[0], Count * SizeOf(UInt32));
 end;
 
 function CompareLimbs(const A, B: TLimbs): Int;
@@ -194,7 +195,8 @@ end;
 
 function TBigInt.Digits: string;
 begin
-  if Limbs = nil then Exit(IntToStr(Abs(Small)));
+  if Large = '' then Exit(IntToStr(Abs(Small)));
+  var Limbs := LimbsOf(Self);
   Result := IntToStr(Limbs[High(Limbs)]);
   for var I := High(Limbs) - 1 downto 0 do Result := Result + PadLeft(IntToStr(Limbs[I]), LimbDigits, Ord('0'));
 end;
@@ -206,30 +208,33 @@ end;
 
 function TBigInt.LastDigit: Int;
 begin
-  if Limbs = nil then Result := Abs(Small) mod 10 else Result := Limbs[0] mod 10;
+  if Large = '' then Result := Abs(Small) mod 10 else Result := PUInt32(PChar(Large))^ mod 10;
 end;
 
 function TBigInt.Negated: TBigInt;
 begin
   Result.Small := -Small;
-  Result.Limbs := Limbs;
+  Result.Large := Large;
 end;
 
 function TBigInt.Magnitude: TBigInt;
 begin
   Result.Small := Abs(Small);
-  Result.Limbs := Limbs;
+  Result.Large := Large;
 end;
 
 function LargeSum(const A, B: TBigInt): TBigInt;
 begin
-  if CompareLimbs(LimbsOf(A), LimbsOf(B)) < 0 then Exit(LargeSum(B, A));
-  Result := FromLimbs(AddLimbs(LimbsOf(A), LimbsOf(B), A.Sign() * B.Sign()), A.Sign());
+  var Left := LimbsOf(A);
+  var Right := LimbsOf(B);
+  var Direction := A.Sign() * B.Sign();
+  if CompareLimbs(Left, Right) < 0 then Exit(FromLimbs(AddLimbs(Right, Left, Direction), B.Sign()));
+  Result := FromLimbs(AddLimbs(Left, Right, Direction), A.Sign());
 end;
 
 function TBigInt.Plus(const Other: TBigInt): TBigInt;
 begin
-  if (Limbs = nil) and (Other.Limbs = nil) and (Abs(Small + Other.Small) < SmallLimit) then
+  if (Large = '') and (Other.Large = '') and (Abs(Small + Other.Small) < SmallLimit) then
     Result.Small := Small + Other.Small
   else
     Result := LargeSum(Self, Other);
@@ -244,7 +249,7 @@ function TBigInt.Times(const Other: TBigInt): TBigInt;
 begin
   var A := UInt64(Abs(Small));
   var B := UInt64(Abs(Other.Small));
-  if (Limbs = nil) and (Other.Limbs = nil) and (UMulHigh(A, B) = 0) and (A * B < SmallLimit) then
+  if (Large = '') and (Other.Large = '') and (UMulHigh(A, B) = 0) and (A * B < SmallLimit) then
     Result.Small := Small * Other.Small
   else
     Result := LargeProduct(Self, Other);
@@ -253,22 +258,23 @@ end;
 function TBigInt.Shifted(Places: Int): TBigInt;
 var
   Power: TBigInt;
+  Limbs: TLimbs;
 begin
   if (Places = 0) or (Small = 0) then Exit(Self);
-  Power.Small := 1;
   if Places < SmallDigits then
     Power.Small := Powers[Places]
   else
   begin
-    SetLength(Power.Limbs, Places div LimbDigits + 1);
-    Power.Limbs[Places div LimbDigits] := Powers[Places mod LimbDigits];
+    SetLength(Limbs, Places div LimbDigits + 1);
+    Limbs[High(Limbs)] := Powers[Places mod LimbDigits];
+    Power := FromLimbs(Limbs, 1);
   end;
   Result := Times(Power);
 end;
 
 function TBigInt.Compare(const Other: TBigInt): Int;
 begin
-  if (Limbs = nil) and (Other.Limbs = nil) then Exit(CompareValue(Small, Other.Small));
+  if (Large = '') and (Other.Large = '') then Exit(CompareValue(Small, Other.Small));
   if Sign() <> Other.Sign() then Exit(CompareValue(Sign(), Other.Sign()));
   Result := Sign() * CompareLimbs(LimbsOf(Self), LimbsOf(Other));
 end;
@@ -292,10 +298,10 @@ end;
 
 function TBigInt.Divided(const Divisor: TBigInt; out Remainder: TBigInt): TBigInt;
 begin
-  if (Limbs <> nil) or (Divisor.Limbs <> nil) then Exit(LargeQuotient(LimbsOf(Self), LimbsOf(Divisor), Remainder));
+  if (Large <> '') or (Divisor.Large <> '') then Exit(LargeQuotient(LimbsOf(Self), LimbsOf(Divisor), Remainder));
   Result.Small := Abs(Small) div Abs(Divisor.Small);
   Remainder.Small := Abs(Small) - Result.Small * Abs(Divisor.Small);
-  Remainder.Limbs := nil;
+  Remainder.Large := '';
 end;
 
 end.

@@ -306,7 +306,7 @@ end;
 function TDecimal.ToInt64: Int64;
 begin
   var Whole := RoundTo(0, rmDown);
-  if Whole.FUnscaled.Limbs = nil then Exit(Whole.FUnscaled.Small);
+  if Whole.FUnscaled.Large = '' then Exit(Whole.FUnscaled.Small);
   if not TryStrToInt64(Whole.ToString(), Result) then
     raise EDecimalOverflow.Create(Quoted(ToString()) + ' does not fit in an Int64');
 end;

@@ -48,13 +48,16 @@ type
     function AmountString: string;
     // Such as 19.90 USD.
     function ToString: string;
-    // The operators + - = <> < and >.
+    // The operators + - = <> < > <= >= and negation.
     class operator Add(const A, B: TMoney): TMoney;
     class operator Subtract(const A, B: TMoney): TMoney;
+    class operator Negative(const A: TMoney): TMoney;
     class operator Equal(const A, B: TMoney): Boolean;
     class operator NotEqual(const A, B: TMoney): Boolean;
     class operator LessThan(const A, B: TMoney): Boolean;
     class operator GreaterThan(const A, B: TMoney): Boolean;
+    class operator LessThanOrEqual(const A, B: TMoney): Boolean;
+    class operator GreaterThanOrEqual(const A, B: TMoney): Boolean;
   end;
 
 // An amount from text that DecFromStr reads. The currency's code may be in either case.
@@ -222,6 +225,11 @@ begin
   Result := A.Subtract(B);
 end;
 
+class operator TMoney.Negative(const A: TMoney): TMoney;
+begin
+  Result := A.Negate();
+end;
+
 class operator TMoney.Equal(const A, B: TMoney): Boolean;
 begin
   Result := A.Equals(B);
@@ -240,6 +248,16 @@ end;
 class operator TMoney.GreaterThan(const A, B: TMoney): Boolean;
 begin
   Result := A.Compare(B) > 0;
+end;
+
+class operator TMoney.LessThanOrEqual(const A, B: TMoney): Boolean;
+begin
+  Result := A.Compare(B) <= 0;
+end;
+
+class operator TMoney.GreaterThanOrEqual(const A, B: TMoney): Boolean;
+begin
+  Result := A.Compare(B) >= 0;
 end;
 
 end.

@@ -4,7 +4,7 @@ interface
 
 implementation
 
-uses blaise.testing, DateUtils, Numerics.Decimal, Numerics.Money;
+uses blaise.testing, DateUtils, Generics.Collections, Numerics.Decimal, Numerics.Money;
 
 type
   TQuantityTests = class(TTestCase)
@@ -30,6 +30,18 @@ type
       AssertRaises('EDecimalRounding', procedure begin DecFromStr('1.5').RoundTo(0, rmUnnecessary) end);
       AssertRaises('EDivByZero', procedure begin DecFromInt(1).Divide(DecFromInt(0), 2, rmUp) end);
       AssertEquals('1200', DecFromInt(1250).RoundTo(-2, rmHalfEven).ToString());
+    end;
+
+    procedure LongDecimalsAreKeys;
+    begin
+      var Long := DecFromStr('12345678901234567890.5');
+      AssertTrue(TSet<TDecimal>.From([Long]).Contains(Long + Long - Long));
+    end;
+
+    procedure MoneyIsOrdered;
+    begin
+      var Price := MoneyFromInt(1, 'EUR');
+      AssertTrue((-Price <= Price) and (Price >= Price) and not (-Price >= Price));
     end;
 
     procedure MoneyKeepsItsCurrency;
