@@ -6,6 +6,12 @@ interface
 const
   FatalStatus = 217;
 
+var
+  // Set once there is a buffered stream: the code of a procedure that flushes those that are left.
+  FlushStreamsCode: Pointer;
+
+// They report their own failures, and set ExitCode.
+[NoRaise] procedure FlushStreams;
 // Flushes the output and ends the process.
 [NoRaise] [NoReturn] procedure ExitProcess(Status: Int);
 // Ends the process at once.
@@ -240,15 +246,24 @@ begin
     Syscall(SysExitGroup, Status);
 end;
 
+procedure FlushStreams;
+begin
+  if FlushStreamsCode <> nil then
+    CallCode0(FlushStreamsCode);
+  ThisThread()^.Pending := nil;
+end;
+
 procedure ExitProcess(Status: Int);
 begin
   ThisThread()^.Pending := nil;
+  ExitCode := Status;
+  FlushStreams();
   CallCode0(CodeAddress(@FlushOutput));
   if ThisThread()^.Pending <> nil then
     DieOfException('Uncaught exception');
   if ImageHas(ImageDynamic) then
-    LibcExit(Status);
-  Leave(Status);
+    LibcExit(ExitCode);
+  Leave(ExitCode);
 end;
 
 procedure DieOfException(const Circumstance: string);
@@ -278,6 +293,7 @@ begin
     end;
     ReportPlace(Trace^.Frames[Frame] - 1);
   end;
+  FlushStreams();
   Leave(FatalStatus);
 end;
 

@@ -18,7 +18,7 @@ interface
 implementation
 
 uses
-  Core.Intrinsics, Core.Libc, Core.State, Core.Threads, Core.Console, Core.Fatal, Core.Leaks;
+  Core.Intrinsics, Core.Linux, Core.Libc, Core.State, Core.Bytes, Core.Threads, Core.Console, Core.Fatal, Core.Leaks;
 
 const
   LeakStatus = 1;
@@ -67,6 +67,7 @@ begin
   Environment := Variables;
   PrepareThreads();
   AttachThread();
+  HashSeed := KernelRandom();
   for I := 0 to PImage(Image())^.UnitCount - 1 do
     RunPart(UnitAt(I)^.InitCode);
 end;
@@ -83,6 +84,7 @@ begin
     RunPart(UnitAt(I)^.FinalCode);
   if not ImageHas(ImageLibrary) then
     RunPart(UnitAt(Last + 1)^.FinalCode);
+  FlushStreams();
   RunPart(CodeAddress(@FlushOutput));
 end;
 

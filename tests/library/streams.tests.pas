@@ -32,6 +32,15 @@ type
       AssertEquals('a||b|c', JoinList(Lines, '|'));
     end;
 
+    procedure BufferedReadsAreWhole;
+    var
+      Target: array[0..3] of Byte;
+    begin
+      var Source := TBufferedInputStream.Create(TSlowInput.Create('abcdef'));
+      AssertEquals(4, Source.Read(@Target, 4));
+      AssertEquals(2, Source.Read(@Target, 4));
+    end;
+
     procedure MarksAreDroppedOrNamed;
     begin
       AssertTrue(TStreamReader.Create(TSlowInput.Create(#$FEFF)).EndOfStream());

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -28,7 +29,7 @@ func isPublic(file string) bool {
 
 var (
 	firstSentence = regexp.MustCompile(`(?s)^.*?\.(\s|$)`)
-	coreAlias     = regexp.MustCompile(`^\w+ = (Core\.\w+)\.(\w+)$`)
+	hiddenAlias   = regexp.MustCompile(`^\w+ = ((?:Core|Internal)\.[\w.]+)\.(\w+)$`)
 )
 
 // render returns the pages by their file names.
@@ -49,30 +50,37 @@ func render(library fs.FS) (map[string]string, error) {
 	for _, file := range files {
 		if u := units[file]; isPublic(file) {
 			name := strings.TrimSuffix(file, ".pas") + ".md"
-			pages[name] = page(withCoreTypes(u, units))
+			pages[name] = page(withHiddenTypes(u, units))
 			pages["README.md"] += fmt.Sprintf("| [%s](%s) | %s |\n", u.name, name, cell(firstSentence.FindString(u.comment)))
 		}
 	}
 	return pages, nil
 }
 
-// withCoreTypes replaces each alias of one of the runtime's types, which have no page, by the type.
-func withCoreTypes(u unit, units map[string]unit) unit {
+// withHiddenTypes replaces each alias of a type from a unit that has no page by the type. An alias of an
+// enumeration's member is dropped, as the enumeration shows it.
+func withHiddenTypes(u unit, units map[string]unit) unit {
 	var others []entry
 	for _, e := range u.others {
-		alias := coreAlias.FindStringSubmatch(e.declarations[0])
-		if alias == nil {
+		if !hiddenAlias.MatchString(e.declarations[0]) {
 			others = append(others, e)
-			continue
 		}
-		for _, t := range units[strings.ToLower(alias[1])+".pas"].types {
-			if strings.HasPrefix(t.declarations[0], alias[2]+" = ") {
-				u.types = append(u.types, t)
+		for _, declaration := range e.declarations {
+			if alias := hiddenAlias.FindStringSubmatch(declaration); alias != nil {
+				home := units[strings.ToLower(alias[1])+".pas"]
+				u.types = append(u.types, declaring(home.types, alias[2])...)
+				others = append(others, declaring(home.others, alias[2])...)
 			}
 		}
 	}
 	u.others = others
 	return u
+}
+
+func declaring(entries []entry, name string) []entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool {
+		return !strings.HasPrefix(e.declarations[0], name+" = ")
+	})
 }
 
 func page(u unit) string {
