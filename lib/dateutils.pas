@@ -4,9 +4,10 @@ unit DateUtils;
 
 interface
 
+uses Internal.Calendar;
+
 type
-  // What went wrong with a date or time.
-  EDateTimeError = class(Exception);
+  EDateTimeError = Internal.Calendar.EDateTimeError;
 
   // How far a local time is ahead of UTC.
   TTimeZoneOffset = record
@@ -149,58 +150,17 @@ function DayOfWeek(Date: TDate): Integer;
 
 implementation
 
-uses Core.Intrinsics, Core.Linux, Internal.Calendar, Internal.Text;
+uses Core.Intrinsics, Core.Linux, Internal.DateScanner, Internal.TimeZones;
 
 const
   NanosPerMilli = 1000000;
-  NanosPerSecond = 1000 * NanosPerMilli;
   NanosPerDay = SecondsPerDay * NanosPerSecond;
   MaxYear = 999999;
-
-type
-  TScanner = record
-    Text: string;
-    Next: Int;
-    [NoReturn] [Cold] procedure Expected(const What: string);
-    function Accept(Mark: Int): Boolean;
-    procedure Expect(Mark: Int);
-    function Digits(Count, First, Last: Int): Int;
-    function Fraction: Int;
-    function Date: TDate;
-    function Time: TTime;
-    function DateTime: TDateTime;
-    function Offset: TTimeZoneOffset;
-    function Span(const Units: string; const Seconds: array of Int): Int;
-    procedure Finish;
-  end;
 
 procedure CheckPart(const Name: string; Value, First, Last: Int);
 begin
   if (Value < First) or (Value > Last) then
     raise EDateTimeError.Create(Format('The %s is %d, which is not in %d..%d', [Name, Value, First, Last]));
-end;
-
-procedure RaiseOverflow;
-begin
-  raise EDateTimeError.Create('An instant or duration is out of range: the limit is 292 years from 1970 or 0');
-end;
-
-function Sum(A, B: Int): Int;
-begin
-  Result := A + B;
-  if ((A xor Result) and (B xor Result)) < 0 then RaiseOverflow();
-end;
-
-function Difference(A, B: Int): Int;
-begin
-  Result := A - B;
-  if ((A xor B) and (A xor Result)) < 0 then RaiseOverflow();
-end;
-
-function Product(Count, Size: Int): Int;
-begin
-  if (Count > High(Int) div Size) or (Count < Low(Int) div Size) then RaiseOverflow();
-  Result := Count * Size;
 end;
 
 // Adds Value with leading zeros, and then Mark.
@@ -503,132 +463,69 @@ begin
   Result.TotalSeconds := LocalOffset(Moment.ToUnixSeconds());
 end;
 
-procedure TScanner.Expected(const What: string);
+function ScanDate(var Scanner: TScanner): TDate;
 begin
-  raise EDateTimeError.Create(Format('Expected %s at offset %d of %s', [What, Next, Quoted(Text)]));
+  Result.Year := Scanner.Digits(4, 0, 9999);
+  Scanner.Expect(Ord('-'));
+  Result.Month := Scanner.Digits(2, 1, 12);
+  Scanner.Expect(Ord('-'));
+  Result.Day := Scanner.Digits(2, 1, Result.DaysInMonth());
 end;
 
-function TScanner.Accept(Mark: Int): Boolean;
+function ScanTime(var Scanner: TScanner): TTime;
 begin
-  Result := OrdAt(Text, Next) = Mark;
-  Inc(Next, Ord(Result));
+  Result.Hour := Scanner.Digits(2, 0, 23);
+  Scanner.Expect(Ord(':'));
+  Result.Minute := Scanner.Digits(2, 0, 59);
+  Scanner.Expect(Ord(':'));
+  Result.Second := Scanner.Digits(2, 0, 59);
+  Result.Nanosecond := Scanner.Fraction();
 end;
 
-procedure TScanner.Expect(Mark: Int);
+function ScanDateTime(var Scanner: TScanner): TDateTime;
 begin
-  if not Accept(Mark) then Expected('''' + Chr(Mark) + '''');
+  Result.Date := ScanDate(Scanner);
+  Scanner.Expect(Ord('T'));
+  Result.Time := ScanTime(Scanner);
 end;
 
-// A number of exactly Count digits, in First..Last.
-function TScanner.Digits(Count, First, Last: Int): Int;
+function ScanOffset(var Scanner: TScanner): TTimeZoneOffset;
 begin
-  for var I := Next to Next + Count - 1 do
-  begin
-    if not IsDigit(OrdAt(Text, I)) then Expected(IntToStr(Count) + ' digits');
-    Result := 10 * Result + Text[I] - Ord('0');
-  end;
-  if (Result < First) or (Result > Last) then Expected(Format('a number in %d..%d', [First, Last]));
-  Inc(Next, Count);
-end;
-
-// The nanoseconds after a point, if there is one. Finer digits are dropped.
-function TScanner.Fraction: Int;
-begin
-  if not Accept(Ord('.')) then Exit;
-  var Weight := NanosPerSecond;
-  repeat
-    Weight := Weight div 10;
-    Inc(Result, Weight * Digits(1, 0, 9));
-  until not IsDigit(OrdAt(Text, Next));
-end;
-
-function TScanner.Date: TDate;
-begin
-  Result.Year := Digits(4, 0, 9999);
-  Expect(Ord('-'));
-  Result.Month := Digits(2, 1, 12);
-  Expect(Ord('-'));
-  Result.Day := Digits(2, 1, Result.DaysInMonth());
-end;
-
-function TScanner.Time: TTime;
-begin
-  Result.Hour := Digits(2, 0, 23);
-  Expect(Ord(':'));
-  Result.Minute := Digits(2, 0, 59);
-  Expect(Ord(':'));
-  Result.Second := Digits(2, 0, 59);
-  Result.Nanosecond := Fraction();
-end;
-
-function TScanner.DateTime: TDateTime;
-begin
-  Result.Date := Date();
-  Expect(Ord('T'));
-  Result.Time := Time();
-end;
-
-function TScanner.Offset: TTimeZoneOffset;
-begin
-  if Accept(Ord('Z')) then Exit;
-  var Negative := Accept(Ord('-'));
-  if not Negative and not Accept(Ord('+')) then Expected('Z, + or -');
-  Result.TotalSeconds := 3600 * Digits(2, 0, 23);
-  Expect(Ord(':'));
-  Inc(Result.TotalSeconds, 60 * Digits(2, 0, 59));
+  if Scanner.Accept(Ord('Z')) then Exit;
+  var Negative := Scanner.Accept(Ord('-'));
+  if not Negative and not Scanner.Accept(Ord('+')) then Scanner.Expected('Z, + or -');
+  Result.TotalSeconds := 3600 * Scanner.Digits(2, 0, 23);
+  Scanner.Expect(Ord(':'));
+  Inc(Result.TotalSeconds, 60 * Scanner.Digits(2, 0, 59));
   if Negative then Result.TotalSeconds := -Result.TotalSeconds;
-end;
-
-// The nanoseconds in one or more counts, each followed by one of Units, whose lengths are Seconds.
-function TScanner.Span(const Units: string; const Seconds: array of Int): Int;
-begin
-  repeat
-    var Count := Digits(1, 0, 9);
-    while IsDigit(OrdAt(Text, Next)) do Count := Sum(Product(Count, 10), Digits(1, 0, 9));
-    var Nanos := Fraction();
-    var Which := Pos(Chr(OrdAt(Text, Next)), Units);
-    if Which < 0 then Expected('a unit (' + Units + ')');
-    Inc(Next);
-    Result := Sum(Result, Product(Sum(Product(Count, NanosPerSecond), Nanos), Seconds[Which]));
-  until not IsDigit(OrdAt(Text, Next));
-end;
-
-procedure TScanner.Finish;
-begin
-  if Next < Length(Text) then Expected('the end');
-end;
-
-function Scan(const S: string): TScanner;
-begin
-  Result.Text := S;
 end;
 
 function ParseDate(const S: string): TDate;
 begin
   var Scanner := Scan(S);
-  Result := Scanner.Date();
+  Result := ScanDate(Scanner);
   Scanner.Finish();
 end;
 
 function ParseTime(const S: string): TTime;
 begin
   var Scanner := Scan(S);
-  Result := Scanner.Time();
+  Result := ScanTime(Scanner);
   Scanner.Finish();
 end;
 
 function ParseDateTime(const S: string): TDateTime;
 begin
   var Scanner := Scan(S);
-  Result := Scanner.DateTime();
+  Result := ScanDateTime(Scanner);
   Scanner.Finish();
 end;
 
 function ParseInstant(const S: string): TInstant;
 begin
   var Scanner := Scan(S);
-  var Local := Scanner.DateTime();
-  Result := MakeInstantLocal(Local.Date, Local.Time, Scanner.Offset());
+  var Local := ScanDateTime(Scanner);
+  Result := MakeInstantLocal(Local.Date, Local.Time, ScanOffset(Scanner));
   Scanner.Finish();
 end;
 
@@ -646,7 +543,7 @@ end;
 function ParseOffset(const S: string): TTimeZoneOffset;
 begin
   var Scanner := Scan(S);
-  Result := Scanner.Offset();
+  Result := ScanOffset(Scanner);
   Scanner.Finish();
 end;
 
