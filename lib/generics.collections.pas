@@ -281,7 +281,7 @@ type
 
 implementation
 
-uses Core.Bytes, Internal.Checks, Internal.Sorting;
+uses Core.Bytes, Internal.Arrays, Internal.Checks, Internal.Sorting;
 
 const
   SmallestCapacity = 4;
@@ -339,14 +339,11 @@ end;
 procedure TList<T>.Delete(Index: Int);
 var
   // Holding the item delays its destructor until the list is whole again.
-  Removed, Zero: T;
+  Removed: T;
 begin
   Removed := Get(Index);
-  FItems[Index] := Zero;
+  RemoveItem<T>(FItems, Index, FCount);
   Dec(FCount);
-  if Index = FCount then Exit;
-  MoveBytes(@FItems[Index + 1], @FItems[Index], (FCount - Index) * SizeOf(T));
-  FillBytes(@FItems[FCount], SizeOf(T), 0);
 end;
 
 function TList<T>.Remove(const Value: T): Int;

@@ -37,7 +37,7 @@ type
 
 implementation
 
-uses Internal.Checks, Math;
+uses Internal.Arrays, Internal.Checks, Math;
 
 const
   ShortList = 32;
@@ -103,13 +103,11 @@ begin
 end;
 
 procedure TMembers<T>.RemoveAt(Index: Int);
-var
-  Zero: TPair<string, T>;
 begin
   var Name := NameAt(Index);
   var WasFirst := IndexOf(Name) = Index;
+  RemoveItem<TPair<string, T>>(FItems, Index, FCount);
   Dec(FCount);
-  if Index = FCount then FItems[Index] := Zero else Delete(FItems, Index, 1);
   if FIndex = nil then Exit;
   FIndex.Serials.Delete(Index);
   Inc(FIndex.Removed);

@@ -49,7 +49,7 @@ type
     // The ends of each group after a search that succeeded, or -1.
     Slots: array of Int;
     procedure Start(Code: TRegexCode; const Subject: string; StepLimit: Int; GiveUp: TGiveUp);
-    // Finds the leftmost match at or after From.
+    // Finds the leftmost match at or after From, which after the first search must be Onward.
     function Search(From: Int): Boolean;
     // Where the search after the last match begins.
     function Onward: Int;
@@ -308,12 +308,13 @@ end;
 
 function TMatcher.Search(From: Int): Boolean;
 begin
+  // What was tried beyond the last match failed and would fail again, but what was tried at its end may not.
+  var LastRow := (Slots[1] - FBase) * FRow;
+  if FMarked > 0 then FillBytes(@FMemo[LastRow], Min(FRow, FMarked - LastRow), 0);
   for var I := 0 to High(Slots) do Slots[I] := -1;
-  FillBytes(@FMemo[0], FMarked, 0);
-  FMarked := 0;
   FTop := 0;
   From := NextStart(Max(From, 0));
-  FBase := From;
+  if FMarked = 0 then FBase := From;
   var Renewal := From;
   while From <> Failed do
   begin

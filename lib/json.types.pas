@@ -178,7 +178,7 @@ function FormatJSON(Data: TJSONData; Indent: Int = 2): string;
 
 implementation
 
-uses Internal.Checks, Internal.Text, SysUtils;
+uses Internal.Arrays, Internal.Checks, Internal.Text, SysUtils;
 
 function TJSONData.GetCount: Integer;
 begin
@@ -410,8 +410,8 @@ end;
 function TJSONArray.Extract(Index: Int): TJSONData;
 begin
   Result := GetItem(Index);
+  RemoveItem<TJSONData>(FItems, Index, FCount);
   Dec(FCount);
-  if Index = FCount then FItems[Index] := nil else System.Delete(FItems, Index, 1);
 end;
 
 procedure TJSONArray.Delete(Index: Int);

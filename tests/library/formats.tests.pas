@@ -77,6 +77,14 @@ type
       end;
     end;
 
+    procedure RemovingNearTheEndIsQuick;
+    begin
+      var Items := TJSONArray.Create();
+      for var I := 0 to 300000 do Items.Add(I);
+      while Items.Count > 2 do Items.Delete(Items.Count - 2);
+      AssertEquals('[0,300000]', Items.AsJSON());
+    end;
+
     procedure DeepTreesAreRefusedAndDropped;
     begin
       var Root := TXMLElement.Create('a');

@@ -85,6 +85,7 @@ type
       for var Pattern in ['(a+)+b', '(a*)*b', '(a|a)+b', '(a|aa)*?b', '.*.*.*b'] do
         AssertFalse(Pattern, TRegex.IsMatch(Text, Pattern));
       AssertEquals(Text, TRegex.Match(Text, '(a|b)*').Value);
+      AssertEquals(Length(Text), TRegex.Create('a*c|a').Matches(Text).Count);
     end;
 
     procedure RegexGivesUpOnCostlyBackreferences;
