@@ -45,15 +45,12 @@ func TestLibrary(t *testing.T) {
 	if err != nil || len(suites) != 1 {
 		t.Fatalf("found %d suites: %v", len(suites), err)
 	}
-	source, err := suites[0].Program(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
+	source, unsaved := suites[0].Program()
 	for _, s := range setups {
 		t.Run(s.name, func(t *testing.T) {
 			s.requireTools(t)
 			options := s.options()
-			options.UnitPaths = suites[0].UnitPaths
+			options.UnitPaths, options.Unsaved = suites[0].UnitPaths, unsaved
 			t.Log(output(t, install(t, s, source, options).command(t)))
 		})
 	}
