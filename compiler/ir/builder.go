@@ -208,7 +208,7 @@ func (b *Builder) Retain(x Value) {
 	}
 }
 
-// Release takes one from the count of x, and calls free at zero. The flags may be Quiet and NonNil.
+// Release takes one from the count of x, and calls free at zero. The flags may be Quiet, Silent and NonNil.
 func (b *Builder) Release(x Value, free SymID, flags Flags) {
 	if !b.isNil(x) {
 		b.Emit(Inst{Op: Release, Flags: flags, Args: [3]Value{x}, Aux: int64(free)})

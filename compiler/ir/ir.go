@@ -88,6 +88,8 @@ const (
 	Volatile
 	// Quiet says that a Release runs no user code: it can only free strings and plain arrays.
 	Quiet
+	// Silent says that a Release runs no user code, though it may free objects.
+	Silent
 	// FitsU32 and FitsI32 pass the optimiser's ranges to back ends. Only finished routines have them,
 	// and the text form leaves them out.
 	FitsU32

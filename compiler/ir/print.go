@@ -11,7 +11,7 @@ import (
 var (
 	typeNames    = []string{"void", "i64", "f32", "f64", "i8x16", "i16x8", "i32x4", "i64x2", "f32x4", "f64x2"}
 	memNames     = []string{"", "i8", "u8", "i16", "u16", "i32", "u32"}
-	flagNames    = []string{"nonnil", "volatile", "quiet"}
+	flagNames    = []string{"nonnil", "volatile", "quiet", "silent"}
 	kindNames    = []string{"func", "readonly", "writable", "threadlocal"}
 	linkageNames = []string{"imported", "exported", "local", "shared", "foreign", "optionalforeign"}
 	traitNames   = []string{"noraise", "noreturn", "noinline", "inline", "cold", "allocates", "startsthreads"}

@@ -61,7 +61,7 @@ func (l *lowerer) fillClassTable(sym *ir.Symbol, c *types.Class, info *class) {
 	instance.parts = nil
 	putInt(sym, base+tableSize, 8, uint64(instance.size))
 	putAddress(sym, base+tableReleaseFields, address{sym: l.fieldReleaser(c.Name, instance)})
-	if destroy := virtuals[0]; destroy.Owner != types.Type(info.lineage[0]) && !destroy.Is(types.Abstract) {
+	if destroy := destructorOf(c); destroy != nil {
 		putAddress(sym, base+tableDestroy, l.code(destroy))
 	}
 	putAddress(sym, base+tableName, l.literal(c.Name))

@@ -173,7 +173,7 @@ func (f *function) receiveCaptures(r *routine) {
 
 // keptShape is how the environment of r holds a capture.
 func (l *lowerer) keptShape(r *routine, c capture) *shape {
-	if r.Is(types.WeakSelf) && c.variable != nil && c.variable.Kind == types.SelfVar && c.passed == l.shapes.object {
+	if r.Is(types.WeakSelf) && c.variable != nil && c.variable.Kind == types.SelfVar && l.shapes.isObject(c.passed) {
 		return l.shapes.stored(c.variable.Type, types.Weak)
 	}
 	return c.passed
@@ -181,7 +181,7 @@ func (l *lowerer) keptShape(r *routine, c capture) *shape {
 
 // environmentOf returns the box for r's captures, or nil if it needs none.
 func (l *lowerer) environmentOf(r *routine) *box {
-	isOwnEnvironment := len(r.captures) == 1 && l.keptShape(r, r.captures[0]) == l.shapes.object
+	isOwnEnvironment := len(r.captures) == 1 && l.shapes.isObject(l.keptShape(r, r.captures[0]))
 	if r.environment == nil && len(r.captures) > 0 && !isOwnEnvironment {
 		r.environment = emptyBox(r.FullName)
 		for _, c := range r.captures {

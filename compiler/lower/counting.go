@@ -45,6 +45,8 @@ func (f *function) countEach(v value, way counting) {
 		var flags ir.Flags
 		if f.shapes.isQuietReference(r) {
 			flags = ir.Quiet
+		} else if f.shapes.isSilent(r.block) {
+			flags = ir.Silent
 		}
 		f.b.Release(block, f.dropRoutine(r.block), flags)
 	}

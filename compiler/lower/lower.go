@@ -54,6 +54,7 @@ type lowerer struct {
 	// targets lists the code that procedural values are made from.
 	targets     map[targetKey][]ir.SymID
 	hierarchy   hierarchy
+	silent      map[*types.Class]bool
 	anchorHomes map[string]ir.Anchor
 	debugTypes  map[types.Type]ir.DebugTypeID
 }
@@ -76,6 +77,7 @@ func Module(u *sema.Unit, opts Options, diags *diag.List) *ir.Module {
 	if opts.Debug {
 		l.addDebugType(ir.DebugType{})
 	}
+	l.silent, l.shapes.isSilentClass = map[*types.Class]bool{}, l.isSilent
 	l.shapes.init()
 	l.findAnchors()
 	l.declareRoots()
@@ -84,6 +86,7 @@ func Module(u *sema.Unit, opts Options, diags *diag.List) *ir.Module {
 	l.defineInitAndFinal()
 	f.drain()
 	l.guessTargets()
+	l.confirmSilence()
 	l.addUnusedAnchors()
 	l.module.NoteFrame = l.declareRoutine(l.runtimeRoutine(noteFrame)).sym
 	return l.module

@@ -88,8 +88,11 @@ type shapeTable struct {
 
 	integers [ir.MemU32 + 1]*shape
 	cell     *blockKind
-	others   map[types.Type]*shape
-	regions  map[*types.Object]uint32
+	// silentObject is the shape of the classes that pass isSilentClass.
+	silentObject  *shape
+	isSilentClass func(*types.Class) bool
+	others        map[types.Type]*shape
+	regions       map[*types.Object]uint32
 }
 
 func wordAt(offset int32, alias ir.Alias) part {
@@ -122,6 +125,7 @@ func (t *shapeTable) init() {
 	t.void, t.word = &shape{align: 1}, t.integers[ir.MemFull]
 	t.single, t.double = flat(part{typ: ir.F32, alias: ir.AliasF32}), flat(part{typ: ir.F64, alias: ir.AliasF64})
 	t.text, t.object = counted(1, 0, &blockKind{hook: dropString}), counted(1, 0, objects)
+	t.silentObject = counted(1, 0, &blockKind{hook: dropObject})
 	t.iface, t.closure = counted(2, 0, objects), counted(2, 1, objects)
 	t.pair = flat(wordAt(0, ir.Alias64), wordAt(8, ir.Alias64))
 	t.cell = &blockKind{hook: dropWeakCell}
@@ -161,6 +165,9 @@ func (t *shapeTable) of(typ types.Type) *shape {
 	case *types.StringType:
 		return t.text
 	case *types.Class:
+		if t.isSilentClass(typ) {
+			return t.silentObject
+		}
 		return t.object
 	case *types.Interface:
 		return t.iface

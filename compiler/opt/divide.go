@@ -23,8 +23,70 @@ func (o *optimiser) expandDivisions() bool {
 	return false
 }
 
+// pairDivisions takes a remainder from the quotient of the same variables, so that one instruction divides.
+func (o *optimiser) pairDivisions() (changed bool) {
+	const reach = 4
+	o.analyse(blockOrder)
+	divisions := o.work[:0]
+	for _, b := range o.cfg.Order {
+		for _, v := range o.Blocks[b].Insts {
+			if o.isDivision(v) && !o.isConstantDivision(v) {
+				divisions = append(divisions, v)
+			}
+		}
+	}
+	o.work = divisions
+	for i, later := range divisions {
+		for _, earlier := range divisions[max(0, i-reach):i] {
+			if o.isOtherHalf(earlier, later) {
+				o.shareQuotient(earlier, later)
+				changed = true
+				break
+			}
+		}
+	}
+	return changed
+}
+
+var otherHalf = map[ir.Op]ir.Op{ir.Div: ir.Rem, ir.Rem: ir.Div, ir.UDiv: ir.URem, ir.URem: ir.UDiv}
+
+func (o *optimiser) isOtherHalf(earlier, later ir.Value) bool {
+	if o.op(earlier) != otherHalf[o.op(later)] || o.arg(earlier, 0) != o.arg(later, 0) || o.arg(earlier, 1) != o.arg(later, 1) {
+		return false
+	}
+	o.analyse(dominators)
+	return o.cfg.Dominates(o.Insts[earlier].Block, o.Insts[later].Block)
+}
+
+func (o *optimiser) shareQuotient(earlier, later ir.Value) {
+	division, remainder := earlier, later
+	if op := o.op(earlier); op == ir.Rem || op == ir.URem {
+		division, remainder = later, earlier
+	}
+	b, x, y := o.Insts[remainder].Block, o.arg(earlier, 0), o.arg(earlier, 1)
+	o.begin(b)
+	o.site = o.Insts[remainder].Site
+	for _, v := range o.Blocks[b].Insts {
+		if o.keep(v); v != remainder {
+			continue
+		}
+		if division == later {
+			division = o.emit(o.Insts[later])
+			o.Replace(later, division)
+		}
+		result := o.binary(ir.Sub, x, o.binary(ir.Mul, division, y))
+		o.setFact(result, *o.fact(remainder))
+		o.Replace(remainder, result)
+	}
+	o.commit()
+}
+
+func (o *optimiser) isDivision(v ir.Value) bool {
+	return o.op(v) >= ir.Div && o.op(v) <= ir.URem && o.Insts[v].Type == ir.I64
+}
+
 func (o *optimiser) isConstantDivision(v ir.Value) bool {
-	if op := o.op(v); op < ir.Div || op > ir.URem {
+	if !o.isDivision(v) {
 		return false
 	}
 	d, known := o.IntConst(o.arg(v, 1))

@@ -150,7 +150,7 @@ func (o *optimiser) writesOf(v ir.Value) effects {
 	case ir.Retain:
 		return runtimeMemory
 	case ir.Release:
-		if inst.Flags&ir.Quiet != 0 {
+		if inst.Flags&(ir.Quiet|ir.Silent) != 0 {
 			return runtimeMemory
 		}
 		return visibleMemory
@@ -173,6 +173,11 @@ func (o *optimiser) readsOf(v ir.Value) effects {
 		return o.effectsOf(o.moveSource(v))
 	case ir.Store, ir.Zero:
 		return effects{}
+	case ir.Release:
+		// Freeing a block reads the references in it.
+		reads := o.writesOf(v)
+		reads.include(effects{kinds: 1 << ir.AliasCounted, unplaced: 1 << ir.AliasCounted})
+		return reads
 	case ir.Call:
 		return o.summaryOf(v).reads
 	}

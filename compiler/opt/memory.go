@@ -16,6 +16,8 @@ type event struct {
 	writes effects
 	// blind says that something other than an access reads no memory.
 	blind bool
+	// overwritten counts the first bytes of a Zero that stores have replaced unread.
+	overwritten int64
 }
 
 const (
@@ -154,6 +156,8 @@ func (o *optimiser) splitScaled(v ir.Value) (ir.Value, int64) {
 // lastWriter returns the latest event that settles what a location holds, or nil.
 func (o *optimiser) lastWriter(at location) *event {
 	touched := o.effectsOf(at)
+	// A store that may hit the location changes nothing if that holds the same reference already.
+	rewritten := ir.None
 	for i := len(o.events) - 1; i >= max(0, len(o.events)-mostEventsSearched); i-- {
 		switch e := &o.events[i]; {
 		case e.inst == ir.None:
@@ -161,11 +165,18 @@ func (o *optimiser) lastWriter(at location) *event {
 				return nil
 			}
 		case e.at.same(at):
-			return e
-		case e.writes != effects{} && o.mayOverlap(e.at, at):
-			if e.at.contains(at) && o.op(e.inst) == ir.Zero {
-				return e
+			if rewritten != ir.None && o.heldValue(e, ir.I64) != rewritten {
+				return nil
 			}
+			return e
+		case e.writes == effects{} || !o.mayOverlap(e.at, at):
+		case rewritten != ir.None:
+			return nil
+		case o.op(e.inst) == ir.Store && e.at.alias.Kind() == ir.AliasCounted && at.alias.Kind() == ir.AliasCounted:
+			rewritten = o.heldValue(e, ir.I64)
+		case o.op(e.inst) == ir.Zero && e.at.contains(at):
+			return e
+		default:
 			return nil
 		}
 	}
@@ -254,6 +265,11 @@ func (o *optimiser) removeOverwritten(at location) {
 		switch op := o.op(e.inst); {
 		case op == ir.Store && at.contains(e.at):
 			o.Insts[e.inst].Op = ir.Invalid
+			return
+		case op == ir.Zero && e.at.base == at.base && e.at.offset+e.overwritten == at.offset:
+			if e.overwritten += at.size; e.overwritten >= e.at.size {
+				o.Insts[e.inst].Op = ir.Invalid
+			}
 			return
 		case e.inst == ir.None && (!e.blind || at.mayBeCount()), op == ir.Move, (op == ir.Load || op == ir.Length) && o.mayOverlap(e.at, at):
 			return

@@ -36,6 +36,7 @@ var (
 		{"late scalars", (*optimiser).replaceScalars, []pass{simplify}},
 		thread,
 		{"summarise", (*optimiser).summarise, []pass{{"raises", (*optimiser).pruneRaises, []pass{dead, tidy}}}},
+		{name: "pairs", run: (*optimiser).cancelPairs},
 		{"counts", (*optimiser).cancelCounts, []pass{dead, tidy, thread, {name: "summarise again", run: (*optimiser).summarise}}},
 		{"recursion", func(o *optimiser) bool { return o.isRecursive }, []pass{
 			{name: "tail recursion", run: (*optimiser).removeTailRecursion},
@@ -50,7 +51,8 @@ var (
 		{"settle", (*optimiser).loopsChanged, []pass{simplify, prepare}},
 		{"counters", (*optimiser).mergeCounters, []pass{simplify, prepare}},
 		{"unroll", (*optimiser).unrollLoops, []pass{simplify, {"scalars", (*optimiser).replaceScalars, []pass{simplify}}, prepare}},
-		{"version", (*optimiser).versionLoops, []pass{tidy, prepare, hoist, promote, simplify}},
+		{"version", (*optimiser).versionLoops, []pass{tidy, prepare, hoist, promote, simplify, prepare}},
+		{"peel", (*optimiser).peelShortLoops, []pass{simplify}},
 		dead, tidy,
 	}
 
@@ -64,6 +66,7 @@ var (
 			{"strength", (*optimiser).reduceStrength, []pass{dead}},
 			tidy,
 		}},
+		{name: "pair divisions", run: (*optimiser).pairDivisions},
 		{name: "divide", run: (*optimiser).expandDivisions},
 	}
 
@@ -82,6 +85,7 @@ type passState struct {
 	cloneState
 	inlineState
 	countState
+	pairState
 	loopState
 
 	events     []event

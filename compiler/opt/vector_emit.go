@@ -49,6 +49,9 @@ func (s *vectoriser) rewrite() {
 // counter's value when the vector loop is over.
 func (w *vectorLoop) emitEntryTests(skip ir.BlockID) ir.Value {
 	require := func(condition ir.Value) {
+		if w.isConst(condition, 1) {
+			return
+		}
 		next := w.newBlock(false)
 		w.endIf(condition, next, skip)
 		w.begin(next)

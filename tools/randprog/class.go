@@ -25,7 +25,7 @@ func (c *class) descendsFrom(ancestor *class) bool {
 const baseClass = `class(%[1]s)
   %[2]s;
   constructor Create(%[3]s); begin %[4]s end;
-  destructor Destroy; override; var Blank: %[5]s; begin F0 := Blank end;
+  procedure %[7]s; var Blank: %[5]s; begin F0 := Blank end;
   procedure Put(X: %[5]s); begin Hash := Hash + 1; F0 := X end;
   property First: %[5]s read F0 write Put;
 %[6]s
@@ -48,7 +48,9 @@ func (g *generator) newFamily(t *typ) {
 		return indented("function Act" + signature + "; " + directive + ";\n" + body + ";")
 	})
 	g.declareType(facet, "interface function Act%s; end", signature)
-	g.declareType(t, baseClass, facet.name, declared("F", t.members), declared("P", t.members), copyText("", t.members), t.members[0].name, methods[0])
+	// The optimiser takes more liberties with a class that has no destructor.
+	clearer := pick(g, []string{"Destroy; override", "Clear"})
+	g.declareType(t, baseClass, facet.name, declared("F", t.members), declared("P", t.members), copyText("", t.members), t.members[0].name, methods[0], clearer)
 	for i, c := range family.classes[1:] {
 		g.declare(c.name, fmt.Sprintf("type %s = class(%s)\n%s\nend;", c.name, c.parent.name, methods[i+1]), "")
 	}
