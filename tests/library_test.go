@@ -1,7 +1,9 @@
 package tests
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -51,7 +53,15 @@ func TestLibrary(t *testing.T) {
 			s.requireTools(t)
 			options := s.options()
 			options.UnitPaths, options.Unsaved = suites[0].UnitPaths, unsaved
-			t.Log(output(t, install(t, s, source, options).command(t)))
+			// The runner writes its count of tests to descriptor 3.
+			tally, err := os.Create(filepath.Join(t.TempDir(), "tally"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer tally.Close()
+			command := install(t, s, source, options).command(t)
+			command.ExtraFiles = []*os.File{tally}
+			t.Log(output(t, command))
 		})
 	}
 }
