@@ -87,7 +87,9 @@ var largePrograms = []largeProgram{
 	{"else if ordered", 100000, func(n int) string {
 		return countingRoutine("Inc(N, %d); %sN := 0", n-1, numbered(n, "if N < # then N := # else "))
 	}},
-	{"or", 10000, func(n int) string { return countingRoutine("if (N = 0)%s then N := %d", numbered(n, " or (N * N = #)"), n) }},
+	{"or", 10000, func(n int) string {
+		return countingRoutine("if (N = 0)%s then N := %d", numbered(n, " or (N * N = #)"), n)
+	}},
 	{"case", 10000, func(n int) string { return countingRoutine("case N + %d of %s end", n-1, numbered(n, "?: N := #; ")) }},
 	{"string case", 10000, func(n int) string {
 		return countingRoutine("case IntToStr(N + %d) of %s end", n-1, numbered(n, "'?': N := #; "))
@@ -96,7 +98,9 @@ var largePrograms = []largeProgram{
 		return countingRoutine("SetLength(A, N + %d); %sN := A[%d]", n+1, numbered(n, "A[#] := A[N + ?] + 1; "), n)
 	}},
 	{"branches", 50000, func(n int) string { return countingRoutine("%s", numbered(n, "if N * 2 < # * 2 then Inc(N); ")) }},
-	{"appends", 50000, func(n int) string { return countingRoutine("%sN := Length(S)", strings.Repeat("S := S + IntToStr(N); ", n)) }},
+	{"appends", 50000, func(n int) string {
+		return countingRoutine("%sN := Length(S)", strings.Repeat("S := S + IntToStr(N); ", n))
+	}},
 	{"loops", 10000, func(n int) string {
 		return countingRoutine("SetLength(A, N + 1); %sN := A[0]", strings.Repeat("for var I := 0 to N do Inc(A[I]); ", n))
 	}},

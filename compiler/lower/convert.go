@@ -32,7 +32,11 @@ func (f *function) VisitConvert(n *ast.Convert) value {
 	case ast.ConvertString:
 		return f.newText(stringFromPChar, f.scalar(n.Operand))
 	}
-	return f.retype(f.value(n.Operand), to)
+	v := f.value(n.Operand)
+	if _, isNew := n.Operand.(*ast.Construct); isNew && n.Type() == types.RawPointer {
+		f.retain(v) // the pointer would dangle at the end of the statement
+	}
+	return f.retype(v, to)
 }
 
 // retype views the bits of v as another shape.
