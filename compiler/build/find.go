@@ -89,6 +89,8 @@ type finder struct {
 	folders []folder
 	// program is the main file, which does not hide a unit that it is named after.
 	program string
+	// fallback, if set, is asked for the source of a unit that is not even in the library.
+	fallback func() *finder
 }
 
 type folder struct {
@@ -128,6 +130,10 @@ func (f *finder) find(name source.Name) (place, bool) {
 	// Other compilers leave objects that are named after their own library's units.
 	if path, ok := f.search(name, objectSuffix); ok && (!found || !isForeignObject(path)) {
 		return place{fromObject, path}, true
+	}
+	if !found && f.fallback != nil {
+		path, ok := f.fallback().search(name, sourceSuffix)
+		return place{fromSource, path}, ok
 	}
 	return inLibrary, found
 }

@@ -17,6 +17,8 @@ import (
 // it has loaded. Paths are absolute, or start with LibraryFolder.
 type Session struct {
 	Options
+	// Elsewhere, if set, lists more folders for a unit that a file uses and a build would not find.
+	Elsewhere func(path string) []string
 
 	lock       sync.Mutex
 	interfaces map[place]remembered
@@ -35,6 +37,8 @@ type Analysis struct {
 	Tree        *ast.Module
 	Index       sema.Index
 	Diagnostics diag.List
+	// Files has the file itself, and those that it includes or embeds.
+	Files []string
 }
 
 // Analyse checks a file as far as its errors allow. It compiles nothing, and uses no cache.
@@ -45,9 +49,18 @@ func (s *Session) Analyse(path string) *Analysis {
 	if filepath.Dir(path) == LibraryFolder {
 		main.origin = fromLibrary
 	}
+	if s.Elsewhere != nil {
+		p.finder.fallback = sync.OnceValue(func() *finder {
+			f := new(finder)
+			for _, folder := range s.Elsewhere(path) {
+				f.addFolder(folder)
+			}
+			return f
+		})
+	}
 	p.loadFrom(main)
 	u := p.main
-	analysis := &Analysis{Tree: u.tree}
+	analysis := &Analysis{Tree: u.tree, Files: u.files()}
 	if u.File != nil {
 		guard(&u.diags, u.path, func(phase *string) error {
 			*phase = "checking"
@@ -60,10 +73,11 @@ func (s *Session) Analyse(path string) *Analysis {
 }
 
 func (p *program) index(u *unit, index *sema.Index) {
-	for _, link := range u.uses {
+	for _, link := range append([]use{{name: u.tree.Name, unit: u}}, u.uses...) {
 		if link.unit != nil {
-			index.References = append(index.References,
-				sema.Reference{Span: link.name.Span(), Declaration: link.unit.Heading.Name.Span(), Detail: "unit " + link.unit.Name().String()})
+			index.References = append(index.References, sema.Reference{
+				Span: link.name.Span(), Declaration: link.unit.Heading.Name.Span(), Detail: "unit " + link.unit.Name().String(), IsUnit: true,
+			})
 		}
 	}
 	var importer iface.Importer
@@ -128,7 +142,7 @@ func (r remembered) isFrom(now remembered) bool {
 // Units lists the names that a uses clause of the file at path can have.
 func (s *Session) Units(path string) []string {
 	var f finder
-	for _, folder := range append([]string{filepath.Dir(path)}, s.Options.UnitPaths...) {
+	for _, folder := range append([]string{filepath.Dir(path)}, s.UnitPaths...) {
 		f.addFolder(folder)
 	}
 	return f.candidates()

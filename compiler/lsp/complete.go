@@ -23,11 +23,34 @@ var completionKinds = [...]protocol.CompletionItemKind{
 
 const nameBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-// tokensOf lists the tokens of the text before the cursor.
-func (s *server) tokensOf(text string) []lexer.Piece {
+// tokensOf lists a text's tokens, and those that its conditionals skip.
+func (s *server) tokensOf(path, text string) []lexer.Piece {
 	l := lexer.Lexer{KeepPieces: true}
-	l.Scan("<prefix>", []byte(text), s.syntaxOptions(), &diag.List{})
-	return slices.DeleteFunc(l.Pieces, func(p lexer.Piece) bool { return p.Skipped || p.Kind == token.COMMENT || p.Kind == token.DIRECTIVE })
+	l.Scan(path, []byte(text), s.syntaxOptions(), &diag.List{})
+	return slices.DeleteFunc(l.Pieces, func(p lexer.Piece) bool { return p.Kind == token.COMMENT || p.Kind == token.DIRECTIVE })
+}
+
+// tokensBefore lists the tokens of the text before the cursor.
+func (s *server) tokensBefore(text string) []lexer.Piece {
+	return slices.DeleteFunc(s.tokensOf("<prefix>", text), func(p lexer.Piece) bool { return p.Skipped })
+}
+
+// ending returns what would finish the last statement of a text, as far as its brackets go.
+func (s *server) ending(text string) string {
+	var closers string
+	depth := 0
+	// The last lines will do, and lexing all of a long file would double the wait.
+	for _, t := range slices.Backward(s.tokensBefore(text[strings.LastIndex(text, ";\n")+1:])) {
+		switch closer := map[token.Kind]string{token.LPAREN: ")", token.LBRACKET: "]"}[t.Kind]; {
+		case t.Kind == token.RPAREN || t.Kind == token.RBRACKET:
+			depth++
+		case closer != "" && depth > 0:
+			depth--
+		default:
+			closers += closer
+		}
+	}
+	return closers + ";"
 }
 
 // Completion checks the file with a name that nothing declares in place of the one being typed.
@@ -36,7 +59,17 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 	d := s.document(path)
 	cursor := d.offset(params.Position)
 	before, after := strings.TrimRight(d.text[:cursor], nameBytes), strings.TrimLeft(d.text[cursor:], nameBytes)
-	analysis := s.analyseAs(path, before+sema.CursorName+after)
+	// At the end of a line, the statement is probably unfinished, and would swallow the next.
+	endings := []string{"", s.ending(before)}
+	if rest, _, _ := strings.Cut(after, "\n"); strings.TrimSpace(rest) == "" {
+		slices.Reverse(endings)
+	}
+	var found []sema.Completion
+	for _, ending := range endings {
+		if found == nil {
+			found = s.analyseAs(path, before+sema.CursorName+ending+after).Index.Completions
+		}
+	}
 
 	items := protocol.CompletionItemSlice{}
 	seen := map[source.Name]bool{}
@@ -46,10 +79,10 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 			items = append(items, item)
 		}
 	}
-	for _, c := range analysis.Index.Completions {
+	for _, c := range found {
 		item := protocol.CompletionItem{Label: c.Name, Kind: completionKinds[c.Kind]}
 		if c.Detail != "" {
-			item.Detail = protocol.NewOptional(c.Detail)
+			item.Detail = protocol.NewOptional(withUnknowns(c.Detail))
 		}
 		add(item)
 	}
@@ -69,7 +102,7 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 }
 
 func (s *server) inUsesClause(before string) bool {
-	for _, t := range slices.Backward(s.tokensOf(before)) {
+	for _, t := range slices.Backward(s.tokensBefore(before)) {
 		if t.Kind != token.IDENT && t.Kind != token.COMMA && t.Kind != token.DOT {
 			return t.Kind == token.USES
 		}
@@ -109,7 +142,7 @@ func (s *server) SignatureHelp(_ context.Context, params *protocol.SignatureHelp
 	path := s.pathOf(params.TextDocument.URI)
 	d := s.document(path)
 	cursor := d.offset(params.Position)
-	tokens := s.tokensOf(d.text[:cursor])
+	tokens := s.tokensBefore(d.text[:cursor])
 	open, argument := openCall(tokens)
 	if open == 0 {
 		return nil, nil
@@ -126,9 +159,9 @@ func (s *server) SignatureHelp(_ context.Context, params *protocol.SignatureHelp
 	}
 	help := &protocol.SignatureHelp{ActiveParameter: protocol.NewNullable(uint32(argument))}
 	for i, overload := range r.Overloads {
-		signature := protocol.SignatureInformation{Label: overload.Heading}
+		signature := protocol.SignatureInformation{Label: withUnknowns(overload.Heading)}
 		for _, param := range overload.Params {
-			signature.Parameters = append(signature.Parameters, protocol.ParameterInformation{Label: protocol.String(param)})
+			signature.Parameters = append(signature.Parameters, protocol.ParameterInformation{Label: protocol.String(withUnknowns(param))})
 		}
 		if help.ActiveSignature == nil && argument < len(overload.Params) {
 			help.ActiveSignature = new(uint32(i))

@@ -1,9 +1,11 @@
 package lsp
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"sort"
+	"strings"
 	"unicode/utf16"
 
 	"go.lsp.dev/protocol"
@@ -72,7 +74,13 @@ func (d *document) rangeOf(span source.Span) protocol.Range {
 }
 
 func (d *document) textOf(span source.Span) string {
-	return d.text[d.offsetOf(span.Start):d.offsetOf(span.End)]
+	return d.text[d.offsetOf(span.Start):d.offsetOf(max(span.Start, span.End))]
+}
+
+// line returns a 1-based line, trimmed.
+func (d *document) line(number int) string {
+	text, _, _ := strings.Cut(d.text[d.offsetOf(source.MakePos(0, number, 1)):], "\n")
+	return strings.TrimSpace(text)
 }
 
 func inLibrary(path string) bool { return filepath.Dir(path) == build.LibraryFolder }
@@ -98,13 +106,14 @@ func (s *server) pathOf(address uri.URI) string {
 	if filepath.Dir(path) == s.libraryCopy() {
 		return filepath.Join(build.LibraryFolder, filepath.Base(path))
 	}
+	s.addresses[path] = address
 	return path
 }
 
 // uriOf first copies a file of the library out of the compiler. If that fails, the editor says that it is missing.
 func (s *server) uriOf(path string) uri.URI {
 	if !inLibrary(path) {
-		return uri.File(path)
+		return cmp.Or(s.addresses[path], uri.File(path))
 	}
 	copied := filepath.Join(s.libraryCopy(), filepath.Base(path))
 	if _, err := os.Stat(copied); err != nil && os.MkdirAll(filepath.Dir(copied), 0o777) == nil {
@@ -128,6 +137,8 @@ func (l *locator) document(span source.Span) *document {
 	}
 	return l.documents[path]
 }
+
+func (l *locator) text(span source.Span) string { return l.document(span).textOf(span) }
 
 func (l *locator) location(span source.Span) protocol.Location {
 	return protocol.Location{URI: l.server.uriOf(fileOf(span)), Range: l.document(span).rangeOf(span)}

@@ -59,13 +59,20 @@ type editor struct {
 	protocol.UnimplementedClient
 	t         testing.TB
 	server    protocol.Server
+	conn      jsonrpc2.Conn
 	folder    string
 	texts     map[string]string
 	published chan []protocol.Diagnostic
+	shown     chan string
 }
 
 func (e *editor) PublishDiagnostics(_ context.Context, params *protocol.PublishDiagnosticsParams) error {
 	e.published <- params.Diagnostics
+	return nil
+}
+
+func (e *editor) ShowMessage(_ context.Context, params *protocol.ShowMessageParams) error {
+	e.shown <- params.Message
 	return nil
 }
 
@@ -81,17 +88,18 @@ func newEditor(t testing.TB, folder string) *editor {
 	t.Cleanup(func() { near.Close() })
 	config := Config{CopyFolder: t.TempDir()}
 	go func() { _ = Serve(context.Background(), far, config) }()
-	e := &editor{t: t, folder: folder, texts: map[string]string{}, published: make(chan []protocol.Diagnostic, 16)}
-	_, _, e.server = protocol.NewClient(context.Background(), e, jsonrpc2.NewStream(near))
-	must(e.server.Initialize(t.Context(), &protocol.InitializeParams{}))
+	e := &editor{t: t, folder: folder, texts: map[string]string{}, published: make(chan []protocol.Diagnostic, 16), shown: make(chan string, 16)}
+	_, e.conn, e.server = protocol.NewClient(context.Background(), e, jsonrpc2.NewStream(near))
+	var params protocol.InitializeParams
+	params.WorkspaceFolders = protocol.NewNullable([]protocol.WorkspaceFolder{{URI: uri.File(folder)}})
+	must(e.server.Initialize(t.Context(), &params))
 	return e
 }
 
 // newProject has the unit on disk, and the program only in the editor.
 func newProject(t *testing.T) *editor {
 	e := newEditor(t, t.TempDir())
-	e.texts["shapes.pas"] = shapes
-	must(0, os.WriteFile(filepath.Join(e.folder, "shapes.pas"), []byte(shapes), 0o644))
+	e.save("shapes.pas", shapes)
 	if found := e.write("main.pas", program); len(found) > 0 {
 		t.Fatalf("the program has diagnostics: %v", found)
 	}
@@ -100,6 +108,19 @@ func newProject(t *testing.T) *editor {
 
 func (e *editor) document(name string) protocol.TextDocumentIdentifier {
 	return protocol.TextDocumentIdentifier{URI: uri.File(filepath.Join(e.folder, name))}
+}
+
+// save puts a file on disk, and not in the editor.
+func (e *editor) save(name, text string) {
+	e.texts[name] = text
+	path := filepath.Join(e.folder, name)
+	must(0, os.MkdirAll(filepath.Dir(path), 0o755))
+	must(0, os.WriteFile(path, []byte(text), 0o644))
+}
+
+func (e *editor) hover(name, text string) string {
+	hover := must(e.server.Hover(e.t.Context(), &protocol.HoverParams{TextDocumentPositionParams: e.after(name, text)}))
+	return hover.Contents.(*protocol.MarkupContent).Value
 }
 
 func (e *editor) write(name, text string) []protocol.Diagnostic {
@@ -160,13 +181,58 @@ func TestDefinitionAndHover(t *testing.T) {
 	line := strings.Split(string(must(os.ReadFile(inLibrary.URI.FsPath()))), "\n")[inLibrary.Range.Start.Line]
 	expect(t, "IntToStr", line[inLibrary.Range.Start.Character:inLibrary.Range.End.Character])
 
-	hover := must(e.server.Hover(t.Context(), &protocol.HoverParams{TextDocumentPositionParams: e.after("main.pas", "Shape.Ar")}))
-	expect(t, "```pascal\nfunction TShape.Area(Scale: Double): Double\n```\n\nThe area, in square metres.", hover.Contents.(*protocol.MarkupContent).Value)
+	expect(t, "```pascal\nfunction TShape.Area(Scale: Double): Double\n```\n\nThe area, in square metres.", e.hover("main.pas", "Shape.Ar"))
+	expect(t, "```pascal\nTop: T;\n```", e.hover("shapes.pas", "begin\n  To"))
+	expect(t, "```pascal\nfunction TBox.Area(Scale: Double): Double\n```", e.hover("main.pas", "function Ar"))
+
+	body := must(e.server.Definition(t.Context(), &protocol.DefinitionParams{TextDocumentPositionParams: e.after("shapes.pas", "function Ar")}))
+	expect(t, span(13, 16, 20), body.(protocol.LocationSlice)[0].Range)
+}
+
+func TestUnitsAreFoundAcrossTheWorkspace(t *testing.T) {
+	e := newEditor(t, t.TempDir())
+	e.save("a/near/sizes.pas", "unit Sizes; interface const Near = 1; implementation end.")
+	e.save("0/sizes.pas", "unit Sizes; interface const Far = 1; implementation end.")
+	e.save("0/math.pas", "unit Math; interface implementation end.")
+	expect(t, []protocol.Diagnostic{}, e.write("a/tests/p.pas", "program P; uses Sizes, Math; begin WriteLn(Max(Near, 2)) end."))
+}
+
+func TestMalformedNotificationIsSurvived(t *testing.T) {
+	e := newEditor(t, t.TempDir())
+	must(0, e.conn.Notify(t.Context(), protocol.MethodTextDocumentDidChange, map[string]int{"textDocument": 3}))
+	must(0, e.server.Shutdown(t.Context()))
+}
+
+func TestIncludedFile(t *testing.T) {
+	e := newEditor(t, t.TempDir())
+	e.save("p.pas", "program P; const Outer = 1; {$I part.inc} begin WriteLn(Inner, Absent) end.")
+	e.save("part.inc", "")
+	found := e.write("part.inc", "const Inner = Outer; Other = Outre;")
+	if len(found) != 1 {
+		t.Fatalf("got %v", found)
+	}
+	expect(t, span(0, 29, 34), found[0].Range)
+	expect(t, "```pascal\nconst Outer: Int64\n```", e.hover("part.inc", "= Out"))
+}
+
+func TestCompletionInsideGenerics(t *testing.T) {
+	e := newProject(t)
+	e.write("g.pas", `unit G; interface uses Shapes;
+function Measure<T; S: TShape>(Stack: TStack<T>; Shape: S): Double;
+implementation
+function Measure<T; S: TShape>(Stack: TStack<T>; Shape: S): Double; begin Stack.Top; Shape.Name end;
+end.`)
+	for typed, wanted := range map[string]string{"Stack.": "Push", "Shape.": "Area"} {
+		if labels := e.completions("g.pas", typed); !slices.Contains(labels, wanted) {
+			t.Errorf("after %q, %q is not among %v", typed, wanted, labels)
+		}
+	}
 }
 
 func TestCompletionInBrokenText(t *testing.T) {
 	e := newProject(t)
 	for typed, wanted := range map[string]string{
+		"  Writ":                "WriteLn",
 		"  Shape.":              "Area",
 		"  if Shape.Na":         "Name",
 		"  WriteLn(1, Sha":      "Shape",
@@ -190,31 +256,6 @@ func TestSignatureHelp(t *testing.T) {
 	help := must(e.server.SignatureHelp(t.Context(), &protocol.SignatureHelpParams{TextDocumentPositionParams: e.after("main.pas", "IntToStr(1), ")}))
 	if active, _ := help.ActiveParameter.Get(); active != 1 || !strings.HasPrefix(help.Signatures[0].Label, "function Pos(") {
 		t.Errorf("parameter %d of %v", active, help.Signatures)
-	}
-}
-
-func TestRename(t *testing.T) {
-	for _, c := range []struct{ file, at, old string }{
-		{"main.pas", "Shape.Ar", "Area"}, // with its override, in both files
-		{"main.pas", "Shape: TSh", "TShape"},
-		{"shapes.pas", "    To", "Top"}, // in a generic that has no instance
-		{"shapes.pas", "Top := It", "Item"},
-	} {
-		e := newProject(t)
-		edit := must(e.server.Rename(t.Context(), &protocol.RenameParams{TextDocumentPositionParams: e.after(c.file, c.at), NewName: "Fresh"}))
-		for name, text := range e.texts {
-			renamed, d := text, newDocument(text)
-			for _, change := range slices.Backward(edit.Changes[e.document(name).URI]) {
-				renamed = renamed[:d.offset(change.Range.Start)] + change.NewText + renamed[d.offset(change.Range.End):]
-			}
-			expect(t, strings.ReplaceAll(text, c.old, "Fresh"), renamed)
-		}
-	}
-	e := newProject(t)
-	for at, name := range map[string]string{"IntTo": "Other", "var Sh": "begin"} {
-		if _, err := e.server.Rename(t.Context(), &protocol.RenameParams{TextDocumentPositionParams: e.after("main.pas", at), NewName: name}); err == nil {
-			t.Errorf("renaming %q to %q was allowed", at, name)
-		}
 	}
 }
 

@@ -5,13 +5,14 @@ package lsp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"blaise/compiler/build"
 	"blaise/compiler/diag"
@@ -37,9 +38,15 @@ type server struct {
 	// analyses holds what is known about the open files, until any of them changes.
 	analyses map[string]*build.Analysis
 	// roots are the workspace's folders, where other users of a name are looked for.
-	roots    []string
-	shutDown bool
-	exited   chan struct{}
+	roots []string
+	// folders has the workspace's folders that hold sources, and includers a module for each included
+	// file. Both are found when they are needed, and forgotten at a save.
+	folders   map[string]bool
+	includers map[string]string
+	// addresses has the editor's own spelling for each path that it has named, which may not be a file's.
+	addresses map[string]uri.URI
+	shutDown  bool
+	exited    chan struct{}
 }
 
 // codec encodes the protocol's union types, which encoding/json cannot.
@@ -48,16 +55,21 @@ type codec struct{}
 func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
 func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }
 
+func newServer(config Config, client protocol.Client) *server {
+	s := &server{
+		config: config, client: client, exited: make(chan struct{}, 1),
+		analyses: map[string]*build.Analysis{}, includers: map[string]string{}, addresses: map[string]uri.URI{},
+	}
+	s.session.Options, s.session.Elsewhere = config.Options, s.foldersNear
+	s.session.Unsaved = map[string][]byte{}
+	return s
+}
+
 // Serve talks to an editor until it exits or hangs up.
 func Serve(ctx context.Context, streams io.ReadWriteCloser, config Config) error {
 	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(streams), jsonrpc2.WithCodec(codec{}))
-	s := &server{
-		config: config, client: protocol.ClientDispatcher(conn), exited: make(chan struct{}, 1),
-		session:  build.Session{Options: config.Options},
-		analyses: map[string]*build.Analysis{},
-	}
-	s.session.Unsaved = map[string][]byte{}
-	conn.Go(ctx, protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler))
+	s := newServer(config, protocol.ClientDispatcher(conn))
+	conn.Go(ctx, s.enduring(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
 	select {
 	case <-conn.Done():
 	case <-s.exited:
@@ -66,6 +78,21 @@ func Serve(ctx context.Context, streams io.ReadWriteCloser, config Config) error
 		}
 	}
 	return nil
+}
+
+// enduring keeps a panic, or an error in a message that has no reply, from ending the connection.
+func (s *server) enduring(handle jsonrpc2.Handler) jsonrpc2.Handler {
+	return func(ctx context.Context, request *jsonrpc2.Request) (result any, err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("internal error in %s: %v", request.Method(), cause)
+			}
+			if err != nil && !request.IsCall() {
+				err = s.client.LogMessage(ctx, &protocol.LogMessageParams{Type: protocol.MessageTypeError, Message: err.Error()})
+			}
+		}()
+		return handle(ctx, request)
+	}
 }
 
 func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
@@ -120,6 +147,8 @@ func (s *server) DidChange(ctx context.Context, params *protocol.DidChangeTextDo
 // DidSave checks the other open files again, since they may use this one.
 func (s *server) DidSave(ctx context.Context, _ *protocol.DidSaveTextDocumentParams) error {
 	clear(s.analyses)
+	clear(s.includers)
+	s.folders = nil
 	var failures []error
 	for _, path := range slices.Sorted(maps.Keys(s.session.Unsaved)) {
 		failures = append(failures, s.publish(ctx, path))
@@ -142,38 +171,46 @@ func (s *server) edit(ctx context.Context, path, text string) error {
 	return s.publish(ctx, path)
 }
 
+// analyse checks a module, or the one that includes a file.
 func (s *server) analyse(path string) *build.Analysis {
-	analysis := s.analyses[path]
+	module := s.moduleOf(path)
+	analysis := s.analyses[module]
 	if analysis == nil {
-		analysis = s.session.Analyse(path)
+		analysis = s.session.Analyse(module)
 		if s.session.Unsaved[path] != nil {
-			s.analyses[path] = analysis
+			s.analyses[module] = analysis
 		}
 	}
 	return analysis
 }
 
-// analyseAs checks a file as if it had another text.
-func (s *server) analyseAs(path, text string) *build.Analysis {
-	actual, isOpen := s.session.Unsaved[path]
-	s.session.Unsaved[path] = []byte(text)
-	defer func() {
-		if s.session.Unsaved[path] = actual; !isOpen {
-			delete(s.session.Unsaved, path)
-		}
-	}()
-	return s.session.Analyse(path)
+// supposing runs a job as if some files had other texts.
+func (s *server) supposing(changed map[string]string, job func()) {
+	unsaved, analyses := s.session.Unsaved, s.analyses
+	defer func() { s.session.Unsaved, s.analyses = unsaved, analyses }()
+	s.session.Unsaved, s.analyses = maps.Clone(unsaved), map[string]*build.Analysis{}
+	for path, text := range changed {
+		s.session.Unsaved[path] = []byte(text)
+	}
+	job()
+}
+
+func (s *server) analyseAs(path, text string) (analysis *build.Analysis) {
+	s.supposing(map[string]string{path: text}, func() { analysis = s.analyse(path) })
+	return analysis
 }
 
 var severities = [...]protocol.DiagnosticSeverity{diag.Error: protocol.DiagnosticSeverityError, diag.Warning: protocol.DiagnosticSeverityWarning}
 
 func (s *server) publish(ctx context.Context, path string) error {
 	diagnostics := []protocol.Diagnostic{}
-	// An included file is no module, and has no errors of its own.
-	if filepath.Ext(path) != ".inc" {
+	// A file that nothing includes is no module, and has no errors of its own.
+	if module := s.moduleOf(path); !isIncluded(module) {
 		places := s.newLocator()
 		for _, d := range s.analyse(path).Diagnostics.Sorted() {
-			diagnostics = append(diagnostics, places.diagnostic(path, d))
+			if path == module || fileOf(d.Span) == path {
+				diagnostics = append(diagnostics, places.diagnostic(path, d))
+			}
 		}
 	}
 	return s.client.PublishDiagnostics(ctx, &protocol.PublishDiagnosticsParams{URI: s.uriOf(path), Diagnostics: diagnostics})

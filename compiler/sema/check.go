@@ -40,6 +40,8 @@ type checker struct {
 
 	// templates holds the module's generic declarations, which are checked only as instances.
 	templates []ast.Decl
+	// indexing says that they are being checked for an editor, with Invalid for their arguments.
+	indexing bool
 	// stdErrUses holds the values that the name StdErr has given, which Write tells from the number 2.
 	stdErrUses   []ast.Value
 	anchors      []Anchor
@@ -77,6 +79,9 @@ func Check(m *ast.Module, config Config, diags *diag.List) *Unit {
 		c.prelude = append(c.prelude, c.moduleOf(unit))
 	}
 
+	if config.Index != nil {
+		c.indexParams(m)
+	}
 	if m.Interface != nil {
 		c.declareAll(c.self.public, m.Interface.Decls)
 	}

@@ -111,7 +111,7 @@ func (x *context) VisitGenericExpr(n *ast.GenericExpr) operand {
 			return x.failed(n.Span(), "%s takes %s, not %d", e.usage(), plural(len(params), "argument"), len(written))
 		}
 		args, ok := x.genericArgs(e.symbol.scope, params, written)
-		if !ok {
+		if !ok && !x.indexing {
 			return operand{value: x.invalid(n.Span())}
 		}
 		return x.typeOperand(n.Span(), x.instantiateType(n.Span(), e.symbol, args))

@@ -28,6 +28,7 @@ type Reference struct {
 	Detail string
 	// Overloads has each routine that a called name stands for.
 	Overloads []Overload
+	IsUnit    bool
 }
 
 // Overload spells a routine's heading, and each parameter as it stands there.
@@ -66,6 +67,19 @@ func (c *checker) noteCall(name *routineName) {
 	index.References = append(index.References, reference)
 }
 
+// forget returns a function that drops what is noted at a span meanwhile, for names that are not written there.
+func (c *checker) forget(span source.Span) func() {
+	index := c.config.Index
+	if index == nil {
+		return func() {}
+	}
+	start := len(index.References)
+	return func() {
+		kept := slices.DeleteFunc(index.References[start:], func(r Reference) bool { return r.Span == span })
+		index.References = index.References[:start+len(kept)]
+	}
+}
+
 func (c *checker) link(a, b source.Span) {
 	if index := c.config.Index; index != nil {
 		index.Links = append(index.Links, [2]source.Span{a, b})
@@ -81,8 +95,12 @@ func (x *context) noteDefinition(r *routine, n *ast.RoutineDecl, sig *types.Sign
 	for _, qualifier := range n.Owners {
 		if sym := x.lookup(qualifier.Name.Name, isType).symbol; sym != nil {
 			x.noteSymbol(qualifier.Name, sym)
+			if decl, ok := sym.decl.(*ast.TypeDecl); ok {
+				x.linkTypeParams(qualifier.TypeParams, decl.TypeParams)
+			}
 		}
 	}
+	x.linkTypeParams(n.TypeParams, r.heading.TypeParams)
 	for i, p := range sig.Params[:min(len(sig.Params), len(r.Sig.Params))] {
 		if declared := r.Sig.Params[i]; declared.Name.Key() == p.Name.Key() {
 			x.note(declared.Span, p.Span, declared.String)
@@ -90,12 +108,45 @@ func (x *context) noteDefinition(r *routine, n *ast.RoutineDecl, sig *types.Sign
 	}
 }
 
-// indexTemplates checks each of the module's generics with unknown arguments, for its names alone.
+func (c *checker) linkTypeParams(repeated, declared []*ast.TypeParam) {
+	for i, param := range repeated[:min(len(repeated), len(declared))] {
+		if param.Name.Name.Key() == declared[i].Name.Name.Key() {
+			c.link(param.Name.Span(), declared[i].Name.Span())
+		}
+	}
+}
+
+// indexParams notes each parameter as its own declaration, which checking does only for those of a body.
+func (c *checker) indexParams(m *ast.Module) {
+	ast.Inspect(m, func(n ast.Node) bool {
+		var names []*ast.Ident
+		switch n := n.(type) {
+		case *ast.TypeParam:
+			names = []*ast.Ident{n.Name}
+		case *ast.Param:
+			names = n.Names
+		case ast.Stmt:
+			return false
+		}
+		for _, name := range names {
+			c.note(name.Span(), name.Span(), name.Name.String)
+		}
+		return true
+	})
+}
+
+// indexTemplates checks each of the module's generics for its names alone, with each argument unknown or its constraint.
 func (c *checker) indexTemplates() {
 	reported := c.diags
-	c.diags = &diag.List{}
-	unknown := func(params []*ast.TypeParam) []genericArg {
-		return slices.Repeat([]genericArg{{typ: types.Invalid}}, len(params))
+	c.diags, c.indexing = &diag.List{}, true
+	unknown := func(home *scope, params []*ast.TypeParam) []genericArg {
+		args := slices.Repeat([]genericArg{{typ: types.Invalid}}, len(params))
+		for i, param := range params {
+			if param.Type != nil && !param.IsConst {
+				args[i].typ = c.in(home).typeOf(param.Type)
+			}
+		}
+		return args
 	}
 	var visit func(s *scope)
 	visit = func(s *scope) {
@@ -104,14 +155,14 @@ func (c *checker) indexTemplates() {
 			c.noteDeclaration(sym)
 			t := sym.typ
 			if sym.kind == templateSymbol {
-				t = c.in(s).instantiateType(sym.span, sym, unknown(sym.typeParams()))
+				t = c.in(s).instantiateType(sym.span, sym, unknown(s, sym.typeParams()))
 			}
 			if members := c.structures[t]; members != nil && members.decl == sym.decl {
 				visit(members.scope())
 			}
 			for _, r := range sym.routines {
 				if r.isTemplate() {
-					r = c.in(s).instantiateRoutine(r.Span, r, unknown(r.heading.TypeParams))
+					r = c.in(s).instantiateRoutine(r.Span, r, unknown(s, r.heading.TypeParams))
 				}
 				if r != nil {
 					c.checkBody(r)
@@ -121,6 +172,10 @@ func (c *checker) indexTemplates() {
 	}
 	visit(c.self.public)
 	visit(c.self.private)
+	// Unlike settle, this leaves out the bodies of the instances that those needed.
+	for i := 0; i < len(c.postponed); i++ {
+		c.postponed[i]()
+	}
 	c.diags = reported
 }
 
@@ -129,7 +184,8 @@ func (c *checker) noteObject(id *ast.Ident, object *types.Object, t types.Type) 
 }
 
 func (c *checker) noteDeclaration(sym *symbol) {
-	if sym.kind != routineSymbol {
+	// Self and Result have the span of their routine.
+	if v := sym.variable; sym.kind != routineSymbol && (v == nil || v.Kind != types.SelfVar && v.Kind != types.ResultVar) {
 		c.note(sym.span, sym.span, sym.detail)
 	}
 	for _, r := range sym.routines {

@@ -138,6 +138,7 @@ func (x *context) enumerate(n *ast.ForInStmt, collection ast.Value) ast.Value {
 		}
 		return x.fail(span, "for..in needs an array, a string, a set or a type with GetEnumerator(), but this is %s", collection.Type())
 	}
+	defer x.forget(span)()
 	member := func(v ast.Value, name source.Name) operand {
 		return x.selectMember(span, operand{value: v}, x.arena.NewIdent(span, name))
 	}

@@ -25,7 +25,7 @@ func Walk(root string, skipped ...string) iter.Seq2[string, error] {
 				if entry.IsDir() {
 					return fs.SkipDir
 				}
-			case err != nil || !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".pas"):
+			case err != nil || isSource(entry):
 				if !yield(path, err) {
 					return fs.SkipAll
 				}
@@ -33,4 +33,19 @@ func Walk(root string, skipped ...string) iter.Seq2[string, error] {
 			return nil
 		})
 	}
+}
+
+// Beside lists the .pas files in the folder of path.
+func Beside(path string) (files []string) {
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	for _, entry := range entries {
+		if isSource(entry) {
+			files = append(files, filepath.Join(filepath.Dir(path), entry.Name()))
+		}
+	}
+	return files
+}
+
+func isSource(entry fs.DirEntry) bool {
+	return !entry.IsDir() && strings.EqualFold(filepath.Ext(entry.Name()), ".pas")
 }
