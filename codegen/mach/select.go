@@ -61,7 +61,7 @@ type valueState struct {
 // Run fills f with the instructions for src.
 func (s *Selector) Run(f *Func, rules Rules, module *ir.Module, src *ir.Func) {
 	s.Module, s.Source, s.Func, s.rules = module, src, f, rules
-	f.Insts, f.Operands, f.Copies = f.Insts[:0], f.Operands[:0], f.Copies[:0]
+	f.Insts, f.Operands, f.Copies = slices.Grow(f.Insts[:0], len(src.Insts)), f.Operands[:0], f.Copies[:0]
 	f.VRegs = append(f.VRegs[:0], VRegInfo{})
 	f.Frame = Frame{Slots: append(f.Frame.Slots[:0], src.Slots...), offsets: f.Frame.offsets}
 	s.layout.copyReturns = !s.Plain

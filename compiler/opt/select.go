@@ -39,7 +39,12 @@ func (o *optimiser) convertBranch(b ir.BlockID) bool {
 	}
 	thenAt, otherwiseAt := o.predIndex(join, then), o.predIndex(join, otherwise)
 	thenStore, otherwiseStore := o.matchingStores(then, otherwise, b)
-	cost := o.speculationCost(then, b, thenStore) + o.speculationCost(otherwise, b, otherwiseStore)
+	thenCost, thenIsPure := o.speculationCost(then, b, thenStore)
+	otherwiseCost, otherwiseIsPure := o.speculationCost(otherwise, b, otherwiseStore)
+	if !thenIsPure || !otherwiseIsPure {
+		return false
+	}
+	cost := thenCost + otherwiseCost
 	for phi := range o.phis(join) {
 		if args := o.Args(phi); o.Resolve(args[thenAt]) != o.Resolve(args[otherwiseAt]) {
 			if cost++; o.Insts[phi].Type != ir.I64 {
@@ -113,9 +118,9 @@ func (o *optimiser) sameAddress(x, y ir.Value, depth int) bool {
 		o.sameAddress(o.arg(x, 0), o.arg(y, 0), depth-1) && o.sameAddress(o.arg(x, 1), o.arg(y, 1), depth-1)
 }
 
-func (o *optimiser) speculationCost(arm, b ir.BlockID, store ir.Value) (cost int) {
+func (o *optimiser) speculationCost(arm, b ir.BlockID, store ir.Value) (cost int, isPure bool) {
 	if arm == b {
-		return 0
+		return 0, true
 	}
 	insts := o.Blocks[arm].Insts
 	for _, v := range insts[:len(insts)-1] {
@@ -124,12 +129,12 @@ func (o *optimiser) speculationCost(arm, b ir.BlockID, store ir.Value) (cost int
 			cost--
 		case isGone(op) || op == ir.Extend:
 		case !op.IsPure() || o.Insts[v].Type != ir.I64 || op >= ir.Div && op <= ir.UMulHigh || op >= ir.IntToFloat:
-			return mostSpeculated + 1
+			return 0, false
 		default:
 			cost++
 		}
 	}
-	return cost
+	return cost, true
 }
 
 // choose emits a Select, or arithmetic on the condition where that is shorter.
