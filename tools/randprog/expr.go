@@ -104,7 +104,10 @@ func (g *generator) fresh(t *typ, simple bool) expr {
 		}
 		return cast(t, g.whole())
 	case booleanKind:
-		return g.condition(simple)
+		if e, found := recall(g, g.exprs, func(e expr) bool { return e.t == t }); found {
+			return e
+		}
+		return remember(g, &g.exprs, g.condition(simple))
 	case floatKind:
 		if simple {
 			return g.floatLiteral(t)

@@ -35,6 +35,10 @@ type generator struct {
 	types        []*typ
 	declarations []declaration
 	inUnit       bool
+	// echoing is the percentage of places, integers and conditions that repeat a recent one.
+	echoing int
+	places  []echo[place]
+	exprs   []echo[expr]
 	scope
 }
 
@@ -101,7 +105,7 @@ func generate(seed uint64, cuts map[int]bool) *program {
 	g.rashness = pick(g, []int{0, 0, 4, 15})
 	g.integers = several(g, 1, 4, func() *typ { return pick(g, integerTypes) })
 	g.length = pick(g, []int64{usualLength, 5, 8, 9, 17, 33, 70})
-	g.inUnit = g.chance(35)
+	g.inUnit, g.echoing = g.chance(35), pick(g, []int{0, 20, 40, 60})
 	g.newGlobal(g.integers[0])
 	for range 2 {
 		for range g.between(0, 2) {

@@ -69,7 +69,12 @@ func cast(t *typ, e expr) expr {
 
 // whole makes an integer of any type that mixes with Int64.
 func (g *generator) whole() expr {
-	e := g.cuttableExpr(g.anyInteger)
+	e, found := recall(g, g.exprs, func(e expr) bool { return e.t.kind == integerKind })
+	if !found {
+		if e = g.cuttableExpr(g.anyInteger); g.depth > 1 {
+			remember(g, &g.exprs, e)
+		}
+	}
 	if e.t == uint64Type {
 		return cast(int64Type, e)
 	}
@@ -87,7 +92,9 @@ func (g *generator) anyInteger() expr {
 		}
 		return literal(g.number())
 	}
-	switch g.random.IntN(20) {
+	switch g.random.IntN(21) {
+	case 20:
+		return g.quotientAndRemainder()
 	case 0, 1:
 		t := pick(g, integerTypes)
 		return cast(t, g.whole())

@@ -51,6 +51,9 @@ func isStorable(t *typ) bool        { return t.kind != openKind && t.name != "" 
 
 // place finds a designator of a wanted type. It favours the latest variables.
 func (g *generator) place(wanted func(*typ) bool, writable bool) (place, bool) {
+	if p, found := recall(g, g.places, func(p place) bool { return wanted(p.t) && (!writable || !p.readOnly) }); found {
+		return p, true
+	}
 	roots := filter(g.variables, func(v *variable) bool { return v.t.leadsTo(wanted) && (!writable || !v.readOnly) })
 	if len(roots) == 0 {
 		return place{}, false
@@ -65,7 +68,7 @@ func (g *generator) place(wanted func(*typ) bool, writable bool) (place, bool) {
 		}
 		switch {
 		case len(onward) == 0 || wanted(p.t) && g.chance(35):
-			return p, true
+			return remember(g, &g.places, p), true
 		case p.t.isArray():
 			p = p.element(g.index(p))
 		default:

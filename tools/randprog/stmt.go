@@ -76,7 +76,7 @@ func (g *generator) stmt() stmt {
 		}
 		return pick(g, []func() stmt{
 			g.assignment, g.assignment, g.assignment, g.update, g.update, g.update, g.observation, g.observation,
-			g.anyCallStmt, g.anyCallStmt, g.leave, g.swap,
+			g.anyCallStmt, g.anyCallStmt, g.leave, g.swap, g.twinArms,
 		})()
 	})
 }
