@@ -54,7 +54,7 @@ func (w *writer) variableType(id ir.DebugTypeID) attribute {
 func size(bytes int64) attribute { return number(dwarf.AttrByteSize, bytes) }
 
 // basics are the types that a unit's own are built from.
-type basics struct{ index, character label }
+type basics struct{ index, character, code label }
 
 func (w *writer) describeTypes(types []ir.DebugType) {
 	w.types, w.typeLabels, w.arrayLabels = types, w.typeLabels[:0], map[ir.DebugTypeID]label{}
@@ -66,6 +66,8 @@ func (w *writer) describeTypes(types []ir.DebugType) {
 	w.leaf(dwarf.TagBaseType, name("Int"), size(8), number(dwarf.AttrEncoding, encodingSigned))
 	basic.character = w.bind(w.newLabel())
 	w.leaf(dwarf.TagBaseType, name("char"), size(1), number(dwarf.AttrEncoding, encodingCharacter))
+	basic.code = w.bind(w.newLabel())
+	w.leaf(dwarf.TagSubroutineType)
 
 	for id := range ir.DebugTypeID(len(types)) {
 		if !w.isType(id) {
@@ -103,6 +105,14 @@ func (w *writer) describeType(t *ir.DebugType, basic basics) {
 	case ir.DebugString:
 		// Every string ends in NUL, so it needs no length, which would go wrong as that of an array does.
 		w.leaf(dwarf.TagPointerType, name(t.Name), size(addressSize), typeAt(basic.character))
+	case ir.DebugSymbol:
+		// gdb names what an address points at only if that is code.
+		w.leaf(dwarf.TagPointerType, size(addressSize), typeAt(basic.code))
+	case ir.DebugClass:
+		reference := w.newLabel()
+		w.leaf(dwarf.TagTypedef, name(t.Name), typeAt(reference))
+		w.bind(reference)
+		w.leaf(dwarf.TagPointerType, size(addressSize), w.typeOf(t.Elem))
 	case ir.DebugArray:
 		w.array(t, basic, number(dwarf.AttrUpperBound, t.High), attribute{})
 	case ir.DebugDynamicArray:

@@ -3,6 +3,7 @@ package link
 import (
 	stdelf "debug/elf"
 	"slices"
+	"strings"
 
 	"blaise/codegen/elf"
 	"blaise/compiler/ir"
@@ -31,7 +32,9 @@ func (t *symbolTable) add(l *layout, r ref, name string, bind stdelf.SymBind) {
 func (t *symbolTable) addLocals(l *layout) {
 	t.entries = slices.Grow(t.entries, len(l.placed))
 	for _, r := range l.placed {
-		if n := &l.nodes[r]; n.area == textArea || n.area == zeroArea || n.Linkage == ir.Exported && n.area != framesArea && n.area < debugArea {
+		n := &l.nodes[r]
+		isNamed := n.Linkage == ir.Exported || strings.HasSuffix(n.Name, ir.ClassSuffix)
+		if n.area == textArea || n.area == zeroArea || isNamed && n.area != framesArea && n.area < debugArea {
 			t.add(l, r, n.Name, stdelf.STB_LOCAL)
 		}
 	}

@@ -20,6 +20,8 @@ const (
 	DebugDynamicArray
 	DebugOpenArray // the first element's address, then the highest index
 	DebugSet
+	DebugSymbol // an address that is shown with its symbol: that of a routine or a class table
+	DebugClass  // Elem is the instance
 	DebugRecord // also the instance that a class reference points to; Elem is its parent
 )
 
@@ -51,3 +53,6 @@ type DebugVar struct {
 	// Indirect says that the slot holds the variable's address.
 	Indirect bool
 }
+
+// ClassSuffix ends the symbol of a class table, by which a debugger shows an object's class.
+const ClassSuffix = "$class"

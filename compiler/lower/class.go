@@ -39,7 +39,7 @@ func (l *lowerer) class(c *types.Class) *class {
 	}
 	slices.Reverse(info.lineage)
 	sym := &ir.Symbol{Kind: ir.ReadOnly}
-	id, isNew := l.define(c.LinkName+"$class", c.Linkage, sym)
+	id, isNew := l.define(c.LinkName+ir.ClassSuffix, c.Linkage, sym)
 	info.table = address{id, int64(len(info.lineage)) * types.PointerSize}
 	l.classes[c] = info
 	if isNew && c.Linkage != types.Imported {

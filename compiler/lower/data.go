@@ -55,7 +55,7 @@ func (l *lowerer) global(v *types.Var) ir.SymID {
 			l.sharedGlobals = append(l.sharedGlobals, v)
 		}
 		if l.Debug {
-			sym.Debug = &ir.DebugVar{Name: v.Name.String(), Type: l.debugType(v.Type)}
+			sym.Debug = &ir.DebugVar{Name: v.Name.String(), Type: l.debugStored(v.Type, v.Ownership)}
 		}
 	}
 	return id

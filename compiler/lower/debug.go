@@ -1,16 +1,18 @@
 package lower
 
 import (
+	"strings"
+
 	"blaise/compiler/ir"
 	"blaise/compiler/types"
 )
 
 // describe tells a debugger where a variable is. One that has no slot is given one to be seen in.
 func (f *function) describe(v *types.Var, p place) {
-	if v.Name.IsZero() {
+	if v.Name.IsZero() || strings.HasPrefix(v.Name.String(), "(") {
 		return
 	}
-	described := ir.DebugVar{Name: v.Name.String(), Type: f.debugType(v.Type)}
+	described := ir.DebugVar{Name: v.Name.String(), Type: f.debugStored(v.Type, v.Ownership)}
 	described.IsParam = v.Routine != nil && (v.Kind == types.ParamVar || v.Kind == types.SelfVar)
 	if f.body != nil && !v.Span.IsZero() {
 		described.Line = int32(v.Span.Start.Line() - f.body.Span.Start.Line())
@@ -84,21 +86,26 @@ func (l *lowerer) describeType(t types.Type) ir.DebugType {
 	case *types.Record:
 		return ir.DebugType{Kind: ir.DebugRecord, Members: l.debugMembers("", t.Layout().Fields)}
 	case *types.Variant:
-		members := []ir.DebugMember{{Name: "Tag", Type: l.debugType(t.TagType())}}
+		tag, members := ir.DebugType{Kind: ir.DebugEnum, Size: t.TagType().Bytes}, []ir.DebugMember{{Name: "Tag"}}
 		for _, alt := range t.Alternatives {
+			tag.Members = append(tag.Members, ir.DebugMember{Name: alt.Name.String(), Value: alt.Tag})
 			members = append(members, l.debugMembers(alt.Name.String()+"_", alt.Payload)...)
 		}
+		members[0].Type = l.addDebugType(tag)
 		return ir.DebugType{Kind: ir.DebugRecord, Members: members}
 	case *types.Class:
-		return ir.DebugType{Kind: ir.DebugPointer, Elem: l.debugInstance(t)}
+		return ir.DebugType{Kind: ir.DebugClass, Elem: l.debugInstance(t)}
+	case *types.Metaclass:
+		return ir.DebugType{Kind: ir.DebugSymbol}
 	case *types.Interface:
-		return l.debugPair("Instance", types.RawPointer, "Methods", types.RawPointer)
+		return debugPair("Instance", l.debugType(l.unit.RuntimeType("System", "TObject")), "Methods", l.debugType(types.RawPointer))
 	case *types.OpenArray:
 		return ir.DebugType{Kind: ir.DebugOpenArray, Elem: l.debugType(t.Elem)}
 	case *types.Proc:
 		if t.Kind != types.Plain {
-			return l.debugPair("Code", types.RawPointer, "Data", types.RawPointer)
+			return debugPair("Code", l.debugSymbol(), "Data", l.debugType(types.RawPointer))
 		}
+		return ir.DebugType{Kind: ir.DebugSymbol}
 	}
 	return ir.DebugType{Kind: ir.DebugPointer}
 }
@@ -118,25 +125,40 @@ func (l *lowerer) debugInstance(c *types.Class) ir.DebugTypeID {
 			Kind: ir.DebugRecord, Name: c.Name, Size: c.Layout().Size,
 			Elem: l.debugInstance(c.Parent()), Members: l.debugMembers("", c.Layout().Fields),
 		}
+		if c.Parent() == nil {
+			described.Members = append(described.Members, ir.DebugMember{Name: "ClassType", Type: l.debugSymbol()})
+		}
 		l.module.DebugTypes[id] = described
 	}
 	return id
 }
 
+func (l *lowerer) debugSymbol() ir.DebugTypeID {
+	return l.addDebugType(ir.DebugType{Kind: ir.DebugSymbol, Size: types.PointerSize})
+}
+
+// debugStored is the type of what a place holds, which for a weak reference is the address of a cell.
+func (l *lowerer) debugStored(t types.Type, ownership types.Ownership) ir.DebugTypeID {
+	if ownership != types.Weak {
+		return l.debugType(t)
+	}
+	if _, isClass := t.(*types.Class); !isClass {
+		t = l.unit.RuntimeType("System", "TObject")
+	}
+	cell := ir.DebugType{Kind: ir.DebugRecord, Size: types.PointerSize, Members: []ir.DebugMember{{Name: "Target", Type: l.debugType(t)}}}
+	return l.addDebugType(ir.DebugType{Kind: ir.DebugPointer, Size: types.PointerSize, Elem: l.addDebugType(cell)})
+}
+
 func (l *lowerer) debugMembers(prefix string, fields []*types.Field) []ir.DebugMember {
 	members := make([]ir.DebugMember, len(fields))
 	for i, field := range fields {
-		t := field.Type
-		if field.Ownership == types.Weak {
-			t = types.RawPointer
-		}
-		members[i] = ir.DebugMember{Name: prefix + field.Name.String(), Type: l.debugType(t), Value: field.Offset}
+		members[i] = ir.DebugMember{Name: prefix + field.Name.String(), Type: l.debugStored(field.Type, field.Ownership), Value: field.Offset}
 	}
 	return members
 }
 
-func (l *lowerer) debugPair(first string, firstType types.Type, second string, secondType types.Type) ir.DebugType {
+func debugPair(first string, firstType ir.DebugTypeID, second string, secondType ir.DebugTypeID) ir.DebugType {
 	return ir.DebugType{Kind: ir.DebugRecord, Members: []ir.DebugMember{
-		{Name: first, Type: l.debugType(firstType)}, {Name: second, Type: l.debugType(secondType), Value: types.PointerSize},
+		{Name: first, Type: firstType}, {Name: second, Type: secondType, Value: types.PointerSize},
 	}}
 }

@@ -107,6 +107,9 @@ func (l *lowerer) declareRoots() {
 		}
 	}
 	for _, c := range l.unit.Classes {
+		if l.Debug {
+			l.debugType(c) // for casts in the debugger
+		}
 		l.class(c)
 	}
 	if l.ExportToC {
