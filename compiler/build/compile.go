@@ -253,12 +253,12 @@ func (p *program) finish(module *ir.Module, workers int) ([]*obj.Code, error) {
 	}
 	code := make([]*obj.Code, len(module.Symbols))
 	encode := func(_ int, sym ir.SymID) (err error) {
-		encoder, _ := p.encoders.Get().(*native.Compiler)
+		encoder := p.encoders.take()
 		if encoder == nil {
 			encoder = native.NewCompiler(targets[p.Arch], p.nativeOptions())
 		}
 		code[sym], err = encoder.Compile(module, sym)
-		p.encoders.Put(encoder)
+		p.encoders.put(encoder)
 		return err
 	}
 	options.Done = encode

@@ -66,7 +66,7 @@ type program struct {
 	// session is set when an editor is asking.
 	session *Session
 
-	encoders sync.Pool
+	encoders encoderPool
 }
 
 // unit is a unit, or the program's own module. It is usable if it has a File.
