@@ -1,10 +1,11 @@
 package schema
 
 import (
-	"fmt"
+	"bytes"
 	"maps"
 	"regexp"
 	"slices"
+	"sort"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -25,11 +26,11 @@ type loader struct {
 	pending []func()
 }
 
-// Load reads a schema. Unless the text is not YAML at all, an error is of type Mistakes.
+// Load reads a schema. An error is of type Mistakes.
 func Load(text []byte) (*Schema, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {
-		return nil, fmt.Errorf("nodes.yaml: %w", err)
+		return nil, Mistakes{placeSyntaxError(text, err)}
 	}
 	if len(document.Content) == 0 {
 		return nil, Mistakes{{1, "the schema is empty; start with `nodes:`"}}
@@ -65,6 +66,19 @@ func Load(text []byte) (*Schema, error) {
 		return nil, l.mistakes
 	}
 	return &l.Schema, nil
+}
+
+var yamlPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+
+// placeSyntaxError finds the first line with which the text has an error. The parser's own line, for
+// wrong indentation, is that of the list which it was reading, far above.
+func placeSyntaxError(text []byte, err error) Mistake {
+	lines := bytes.SplitAfter(text, []byte("\n"))
+	count := sort.Search(len(lines), func(count int) bool {
+		earlier := yaml.Unmarshal(bytes.Join(lines[:count], nil), new(yaml.Node))
+		return earlier != nil && earlier.Error() == err.Error()
+	})
+	return Mistake{count, yamlPrefix.ReplaceAllString(err.Error(), "") + "; check the indentation, and put quotes round a text that has a colon"}
 }
 
 // claim takes a name in package ast, and reports whether it was free.

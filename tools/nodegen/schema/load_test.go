@@ -46,6 +46,7 @@ func TestMistakesGetALineAndASuggestion(t *testing.T) {
 		{"name: Left", "name: Sign", "20: field Sign is already declared on line 19; rename one of them"},
 		{"Plus, Minus", "Plus, Plus", "6: SignPlus is already declared on line 6; rename one of them"},
 		{"name: Sum", "name: Arena", "14: the generated code needs the name Arena; choose another"},
+		{"    doc: A sum.", "   doc: A sum.", "16: did not find expected '-' indicator; check the indentation, and put quotes round a text that has a colon"},
 		{"name: Left", "name: Span", "20: every node has Span already; choose another name"},
 		{"name: Left", "name: left", `20: "left" cannot be a Go name; start with a capital, and use only letters and digits`},
 		{"Left, type: Expr", "Left, type: Exp", `20: unknown type "Exp"; did you mean "Expr"?`},
