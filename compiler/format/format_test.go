@@ -13,7 +13,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"blaise/compiler/diag"
+	"blaise/compiler/outline"
 	"blaise/compiler/syntax"
+	"blaise/gen/ast"
 )
 
 var update = flag.Bool("update", false, "write the .golden files")
@@ -99,6 +101,47 @@ func TestIndentationIsForgotten(t *testing.T) {
 	}
 }
 
+// shapeOf prints a text's tree without positions, or gives "" if it has errors.
+func shapeOf(path, text string) string {
+	var diags diag.List
+	tree := syntax.Parse(path, []byte(text), syntax.Options{}, &diags)
+	if diags.ErrorCount() > 0 {
+		return ""
+	}
+	var dump strings.Builder
+	w := outline.NewWriter(&dump)
+	ast.Dump(w, "", tree)
+	_ = w.Flush()
+	return regexp.MustCompile(` \d+:\d+`).ReplaceAllString(dump.String(), "")
+}
+
+// TestMeaningIsKept breaks and joins lines at random, since in a few places a line break has a meaning.
+func TestMeaningIsKept(t *testing.T) {
+	paths, _ := filepath.Glob("../../tests/programs/*/*.pas")
+	random := rand.New(rand.NewPCG(1, 2))
+	tried := 0
+	for _, path := range paths {
+		var text strings.Builder
+		rate := 1 + random.IntN(12)
+		for _, piece := range piecesOf(path, []byte(read(t, path)), syntax.Options{}) {
+			text.WriteString(piece.Text)
+			if strings.HasPrefix(piece.Text, "//") || random.IntN(rate) == 0 {
+				text.WriteString("\n")
+			}
+			text.WriteString([]string{" ", "{}"}[random.IntN(40)/39])
+		}
+		if want := shapeOf(path, text.String()); want != "" {
+			once := formatted(t, path, text.String())
+			expect(t, path, want, shapeOf(path, once))
+			expect(t, path+", second pass", once, formatted(t, path, once))
+			tried++
+		}
+	}
+	if tried < len(paths)/2 || tried == 0 {
+		t.Errorf("only %d of %d samples parse", tried, len(paths))
+	}
+}
+
 func FuzzSource(f *testing.F) {
 	data, _ := os.ReadFile("testdata/crammed.pas")
 	f.Add(string(data))
@@ -113,4 +156,10 @@ func FuzzSource(f *testing.F) {
 			expect(t, "second pass", string(once), string(Source("fuzz.pas", once, noFiles, &diags)))
 		}
 	})
+}
+
+func TestClosersAndConditionalsLineUp(t *testing.T) {
+	const want = "program P;\nbegin\n  A([\n    1\n  ]);\n{$IFDEF X}\n     skipped\n{$ELSE}\n  B()\n{$ENDIF}\nend.\n"
+	text := strings.NewReplacer("  ]", "]", "{$", "   {$").Replace(want)
+	expect(t, "layout", want, formatted(t, "p.pas", text))
 }

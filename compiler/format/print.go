@@ -27,6 +27,8 @@ func (l *layout) print(text string) []byte {
 
 	var out bytes.Buffer
 	next := 0 // the token that is printed next
+	// level is that of the current line, and open has that of the line of each bracket that is open.
+	level, open := 0, []int{}
 	for i := range l.pieces {
 		piece := &l.pieces[i]
 		isToken := next < len(l.tokens) && l.tokens[next].Piece == piece
@@ -35,14 +37,18 @@ func (l *layout) print(text string) []byte {
 			gap := text[offset(previous.Span.Start)+len(previous.Text) : offset(piece.Span.Start)]
 			breaks := min(strings.Count(gap, "\n"), 2)
 			switch {
+			case breaks > 0 && piece.Kind == token.DIRECTIVE && conditional.MatchString(piece.Text):
+				out.WriteString(strings.Repeat("\n", breaks))
 			case piece.Skipped || piece.Kind == token.ASM_TEXT || previous.Kind == token.ASM_TEXT:
 				// The compiler has no structure for these.
 				out.WriteString(gap)
 			case breaks > 0 || isToken && l.tokens[next].breaks:
 				out.WriteString(strings.Repeat("\n", max(breaks, 1)))
-				if piece.Kind != token.DIRECTIVE || !conditional.MatchString(piece.Text) {
-					out.WriteString(strings.Repeat(indentation, l.levelAt(next, isToken)))
+				level = l.levelAt(next, isToken)
+				if isToken && closesBracket(piece) && len(open) > 0 {
+					level = open[len(open)-1]
 				}
+				out.WriteString(strings.Repeat(indentation, level))
 			case isToken && next > 0 && l.tokens[next-1].Piece == previous:
 				if l.needsSpace(next) {
 					out.WriteByte(' ')
@@ -52,13 +58,20 @@ func (l *layout) print(text string) []byte {
 			}
 		}
 		out.WriteString(piece.Text)
-		if isToken {
-			next++
+		if !isToken {
+			continue
+		}
+		if next++; piece.Kind == token.LPAREN || piece.Kind == token.LBRACKET {
+			open = append(open, level)
+		} else if closesBracket(piece) && len(open) > 0 {
+			open = open[:len(open)-1]
 		}
 	}
 	out.WriteByte('\n')
 	return out.Bytes()
 }
+
+func closesBracket(p *lexer.Piece) bool { return p.Kind == token.RPAREN || p.Kind == token.RBRACKET }
 
 // levelAt gives a comment the level of the token after it, or that of the block which the token closes.
 func (l *layout) levelAt(next int, isToken bool) int {

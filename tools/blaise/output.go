@@ -13,7 +13,7 @@ import (
 	"blaise/compiler/build"
 )
 
-// outputFile is a file to write. With no path it is standard output.
+// outputFile is a file to write. With no path, or "-", it is standard output.
 type outputFile struct {
 	path string
 	data []byte
@@ -80,7 +80,7 @@ func (f outputFile) target() string {
 }
 
 func (f outputFile) write() error {
-	if f.path == "" {
+	if f.path == "" || f.path == "-" {
 		_, err := os.Stdout.Write(f.data)
 		return err
 	}

@@ -22,11 +22,12 @@ type testRequest struct {
 func testCommand() *cobra.Command {
 	r := testRequest{request: newRequest()}
 	cmd := &cobra.Command{
-		Use:   "test [PATH]",
-		Short: "Build and run the tests in a file, or in a folder and those below it",
-		Long:  "Build and run the units that call RegisterTest, in a file, or in a folder (default: this one) and those below it.",
-		Args:  cobra.MaximumNArgs(1),
-		RunE:  func(_ *cobra.Command, args []string) error { return r.test(append(args, ".")[0]) },
+		Use:               "test [PATH]",
+		Short:             "Build and run the tests in a file, or in a folder and those below it",
+		Long:              "Build and run the units that call RegisterTest, in a file, or in a folder (default: this one) and those below it.",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeSource,
+		RunE:              func(_ *cobra.Command, args []string) error { return r.test(append(args, ".")[0]) },
 	}
 	cmd.Flags().StringVarP(&r.filter, "filter", "f", "", "run only the tests with `TEXT` in their Class.Method")
 	cmd.Flags().StringVar(&r.excludedCategory, "exclude-category", "", "leave out the tests in the category `NAME`")
