@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +16,9 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"blaise/compiler/syntax/lexer"
+	"blaise/gen/token"
 )
 
 const shapes = `unit Shapes;
@@ -273,6 +277,15 @@ func TestSymbolsAndFormatting(t *testing.T) {
 	e.write("main.pas", "program P;begin WriteLn( 1 ) end.")
 	edits := must(e.server.Formatting(t.Context(), &protocol.DocumentFormattingParams{TextDocument: e.document("main.pas")}))
 	expect(t, []protocol.TextEdit{{Range: span(0, 0, 33), NewText: "program P;\nbegin\n  WriteLn(1)\nend.\n"}}, edits)
+}
+
+func TestVSCodeColoursEveryReservedWord(t *testing.T) {
+	grammar := must(os.ReadFile("../../editors/vscode/syntax.json"))
+	for kind, word := range token.Text {
+		if lexer.IsReserved(token.Kind(kind)) && !regexp.MustCompile(`[:|]`+word+`[|)]`).Match(grammar) {
+			t.Errorf("editors/vscode/syntax.json lacks %q", word)
+		}
+	}
 }
 
 // BenchmarkLargeProgram reports the median times in the last unit and the main file of 100,000 lines.
