@@ -49,7 +49,7 @@ func (b bench) compiler() error {
 		fmt.Printf("| %s | %.0f ms | %.0f ms | %.2fx | %.0f MB |\n", t.name, 1000*best[0].seconds, 1000*best[1].seconds,
 			best[0].seconds/best[1].seconds, best[1].megabytes)
 	}
-	return nil
+	return b.commands(hello, big)
 }
 
 func (b bench) compareOutputs() error {
