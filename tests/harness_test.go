@@ -50,11 +50,13 @@ var optimised = setup{name: "optimised", arch: obj.HostArch()}
 // otherArch is the architecture that runs under qemu.
 var otherArch = obj.X86 + obj.ARM64 - obj.HostArch()
 
+var cross = setup{name: "cross", arch: otherArch}
+
 var setups = []setup{
 	optimised,
 	{name: "O0", arch: obj.HostArch(), noOptimise: true},
 	{name: "qbe", arch: obj.HostArch(), backend: build.QBE},
-	{name: "cross", arch: otherArch},
+	cross,
 }
 
 func (s setup) options() build.Options {

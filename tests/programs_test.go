@@ -28,7 +28,12 @@ func TestBenchmarkOutputs(t *testing.T) {
 		t.Skip("the benchmarks take seconds each")
 	}
 	cases, _ := findCases(t, "bench")
-	optimised.runAll(t, cases)
+	for _, s := range []setup{optimised, cross} {
+		t.Run(s.name, func(t *testing.T) {
+			s.requireTools(t)
+			s.runAll(t, cases)
+		})
+	}
 }
 
 func (s setup) runAll(t *testing.T, cases []testCase) {
