@@ -31,6 +31,8 @@ type Section struct {
 	// for the caller to finish in place.
 	Data []byte
 	Size uint64
+	// EndAlign has Layout add zeros, until the section ends at a multiple of it.
+	EndAlign uint64
 
 	// Index is set by File.Add, and the rest by File.Layout.
 	Index           uint32
@@ -93,8 +95,8 @@ func (f *File) Layout() {
 	offset := uint64(HeaderSize + segmentHeaderSize*len(f.Segments))
 	shift := f.Base
 	for _, s := range f.sections {
-		s.Size = max(s.Size, uint64(len(s.Data)))
 		offset = AlignUp(offset, s.Align)
+		s.Size = AlignUp(offset+max(s.Size, uint64(len(s.Data))), s.EndAlign) - offset
 		// Stepping the address by a page, rather than padding the file to one, keeps small programs small.
 		if f.startsPage(s) {
 			shift += f.PageSize
@@ -180,10 +182,6 @@ func (f *File) putSegment(b []byte, segment Segment) {
 		if last.Type == elf.SHT_NOBITS {
 			fileSize -= last.Size
 		}
-		if segment.Type == elf.PT_GNU_RELRO {
-			// The loader protects whole pages only, so the last one must be covered to its end.
-			memorySize, align = AlignUp(address+memorySize, smallestPage)-address, 1
-		}
 	}
 	le.PutUint32(b, uint32(segment.Type))
 	le.PutUint32(b[4:], uint32(segment.Flags))
@@ -191,8 +189,6 @@ func (f *File) putSegment(b []byte, segment Segment) {
 		le.PutUint64(b[8+8*i:], field)
 	}
 }
-
-const smallestPage = 4096
 
 func (s *Section) putHeader(b []byte) {
 	le.PutUint32(b, s.nameOffset)

@@ -35,7 +35,10 @@ type dynamicTag struct {
 	section *elf.Section
 }
 
-const dynamicTagSize = 16
+const (
+	dynamicTagSize = 16
+	smallestPage   = 4096
+)
 
 func newLoaderTables(l *layout) (*loaderTables, error) {
 	needs, err := l.findLibraries()
@@ -53,8 +56,10 @@ func newLoaderTables(l *layout) (*loaderTables, error) {
 	t.versions = section(".gnu.version", stdelf.SHT_GNU_VERSYM, 2, 2, t.symbols)
 	t.needs = section(".gnu.version_r", stdelf.SHT_GNU_VERNEED, 8, 0, t.names)
 	t.relas = section(".rela.dyn", stdelf.SHT_RELA, 8, elf.RelaSize, t.symbols)
-	t.dynamic = section(".dynamic", stdelf.SHT_DYNAMIC, 8, dynamicTagSize, t.names)
+	t.dynamic = section(".dynamic", stdelf.SHT_DYNAMIC, dynamicTagSize, dynamicTagSize, t.names)
 	t.dynamic.Flags |= stdelf.SHF_WRITE
+	// This ends what the loader makes read-only, which it does only to whole pages.
+	t.dynamic.EndAlign = smallestPage
 
 	t.interpreter.Data = append([]byte(l.machine().interpreter), 0)
 	for _, lib := range needs.libraries {

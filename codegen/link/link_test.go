@@ -45,6 +45,15 @@ func TestSegmentsAreSafeAndReadelfAgrees(t *testing.T) {
 			if !slices.ContainsFunc(p.Progs, func(s *stdelf.Prog) bool { return s.Type == stdelf.PT_GNU_STACK }) {
 				t.Error("nothing says that the stack is not executable")
 			}
+			for _, relro := range p.Progs {
+				end := relro.Vaddr + relro.Memsz
+				holds := func(s *stdelf.Prog) bool {
+					return s.Type == stdelf.PT_LOAD && s.Vaddr == relro.Vaddr && s.Memsz == relro.Memsz
+				}
+				if relro.Type == stdelf.PT_GNU_RELRO && (end%smallestPage != 0 || !slices.ContainsFunc(p.Progs, holds)) {
+					t.Errorf("what becomes read-only ends at %#x, and is not whole pages of one segment", end)
+				}
+			}
 			path := filepath.Join(t.TempDir(), "program")
 			if err := os.WriteFile(path, p.data, 0o600); err != nil {
 				t.Fatal(err)
