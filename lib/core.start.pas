@@ -120,6 +120,7 @@ procedure StopLibrary;
 begin
   AttachThread();
   FinaliseUnits();
+  ForgetThreads();
 end;
 
 end.

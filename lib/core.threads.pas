@@ -18,6 +18,8 @@ var
 
 // Precedes every other routine here.
 [NoRaise] procedure PrepareThreads;
+// Leaves the C library nothing to call when a thread ends, since this code may be unloaded by then.
+[NoRaise] procedure ForgetThreads;
 // Points the thread register at this thread's block, which is made if there is none.
 [NoRaise] [NoInline] procedure AttachThread;
 // Has Code, which releases a unit's thread variables, called whenever a thread other than the first ends.
@@ -142,6 +144,11 @@ procedure PrepareThreads;
 begin
   if ImageHas(ImageDynamic) then
     PthreadKeyCreate(@BlockKey, CodeAddress(@EndPthread));
+end;
+
+procedure ForgetThreads;
+begin
+  PthreadKeyDelete(BlockKey);
 end;
 
 procedure AtThreadExit(Code: Pointer);

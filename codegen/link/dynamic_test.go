@@ -86,6 +86,9 @@ func TestLibraryNames(t *testing.T) {
 	eachArch(t, func(t *testing.T, arch obj.Arch) {
 		for name, want := range map[string][]string{
 			"m":              {libc, libm},
+			"libc.so":        {libc, libm},
+			"libdl":          {libc, libm, "libdl.so.2"},
+			"libabsent.so":   {"libabsent.so", libc, libm},
 			"rt":             {libc, libm, "librt.so.1"},
 			"libabsent.so.7": {"libabsent.so.7", libc, libm},
 		} {

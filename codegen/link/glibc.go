@@ -17,6 +17,11 @@ var glibcSonames = map[string]string{
 	"c": libc, "m": libm, "pthread": "libpthread.so.0", "dl": "libdl.so.2", "rt": "librt.so.1",
 }
 
+// standIns gives the runtime's routine for each that glibc has only in a static library, which a C compiler adds.
+var standIns = map[string]string{
+	"atexit": "Core.Libc.AtExit", "at_quick_exit": "Core.Libc.AtQuickExit", "pthread_atfork": "Core.Libc.AtFork",
+}
+
 // glibcName returns the short name of one of glibc's libraries, and nothing for any other.
 func glibcName(soname string) string {
 	for name, known := range glibcSonames {

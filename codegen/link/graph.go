@@ -242,6 +242,9 @@ func (g *graph) lookUp(r, user ref) ref {
 		if n.Linkage == ir.Foreign && !g.dynamic && g.needsC == "" {
 			g.needsC = fmt.Sprintf("%s uses the C routine %s", g.nodes[user].Name, n.Name)
 		}
+		if standIn := g.globals[standIns[n.Name]]; standIn != 0 && g.dynamic && g.product != cObject {
+			return standIn
+		}
 		g.foreignUses = append(g.foreignUses, r)
 		if g.foreign[n.Name] == 0 {
 			g.foreign[n.Name] = r

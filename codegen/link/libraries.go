@@ -46,6 +46,8 @@ type library struct {
 	path string
 	// versions has each symbol's default version. It is nil until it is needed.
 	versions map[string]string
+	// dependencies has the sonames of the libraries that it loads. It is read along with versions.
+	dependencies []string
 }
 
 // cImports lists the C symbols that the program uses, and the libraries that it names.
@@ -69,18 +71,17 @@ func (g *graph) cImports() (imports []cImport, libraries []string) {
 
 func (g *graph) findLibraries() (cNeeds, error) {
 	imports, names := g.cImports()
-	libraries := g.openLibraries(names)
-	needs := cNeeds{libraries: libraries, imports: imports}
+	needs := cNeeds{libraries: g.openLibraries(names), imports: imports}
 	if len(g.faults) > 0 {
 		return needs, errors.Join(g.faults...)
 	}
-	for _, lib := range libraries {
+	for i := range imports {
+		g.bind(&imports[i], &needs)
+	}
+	for _, lib := range needs.libraries {
 		if path := g.runPath(lib); path != "" && !slices.Contains(needs.runPaths, path) {
 			needs.runPaths = append(needs.runPaths, path)
 		}
-	}
-	for i := range imports {
-		g.bind(&imports[i], libraries)
 	}
 	return needs, errors.Join(g.faults...)
 }
@@ -97,11 +98,15 @@ func (g *graph) openLibraries(names []string) []*library {
 		if isGlibc(lib.soname) {
 			list = &standard
 		}
-		if !slices.ContainsFunc(*list, func(other *library) bool { return other.soname == lib.soname }) {
+		if !hasSoname(*list, lib.soname) {
 			*list = append(*list, lib)
 		}
 	}
 	return append(own, standard...)
+}
+
+func hasSoname(libraries []*library, soname string) bool {
+	return slices.ContainsFunc(libraries, func(lib *library) bool { return lib.soname == soname })
 }
 
 func (g *graph) searchPaths() []string {
@@ -118,10 +123,30 @@ func isSoname(name string) bool {
 	return strings.HasSuffix(name, ".so") || strings.Contains(name, ".so.")
 }
 
+// openLibrary also takes 'libz' and 'libz.so' for 'z', as Free Pascal does.
 func (g *graph) openLibrary(name string) *library {
-	if soname, standard := glibcSonames[name]; standard {
-		name = soname
+	short := name
+	if rest, ok := strings.CutPrefix(strings.TrimSuffix(name, ".so"), "lib"); ok && !isSoname(rest) {
+		short = rest
 	}
+	if soname, standard := glibcSonames[short]; standard {
+		name, short = soname, soname
+	}
+	for _, candidate := range slices.Compact([]string{name, short}) {
+		if lib := g.findLibrary(candidate); lib != nil {
+			return lib
+		}
+	}
+	if isSoname(name) {
+		return &library{soname: name}
+	}
+	g.faults = append(g.faults, &ExternalError{Library: name, message: fmt.Sprintf(
+		"cannot find the library '%s' for %s: add the folder that has lib%[3]s.so with --lib-path, "+
+			"or name the library in full, as in external 'lib%[3]s.so.1'", name, g.Arch, short)})
+	return nil
+}
+
+func (g *graph) findLibrary(name string) *library {
 	for _, folder := range g.searchPaths() {
 		for path := range libraryFiles(folder, name) {
 			if soname, ok := g.readSoname(path); ok {
@@ -129,12 +154,6 @@ func (g *graph) openLibrary(name string) *library {
 			}
 		}
 	}
-	if isSoname(name) {
-		return &library{soname: name}
-	}
-	g.faults = append(g.faults, &ExternalError{Library: name, message: fmt.Sprintf(
-		"cannot find the library '%[1]s' for %[2]s: add the folder that has lib%[1]s.so with --lib-path, "+
-			"or name the library in full, as in external 'lib%[1]s.so.1'", name, g.Arch)})
 	return nil
 }
 
@@ -197,27 +216,51 @@ func (g *graph) runPath(lib *library) string {
 
 // bind chooses a symbol's version, and reports one that no library has. glibc's versions never come
 // from this machine's copy, so the output is the same everywhere.
-func (g *graph) bind(imported *cImport, libraries []*library) {
-	if !imported.required {
-		imported.soname, imported.version = glibcVersion(g.Arch, imported.name)
+func (g *graph) bind(imported *cImport, needs *cNeeds) {
+	if imported.soname, imported.version = glibcVersion(g.Arch, imported.name); !imported.required {
 		return
 	}
 	var searched []string
-	for _, lib := range libraries {
+	readAll := true
+	for lib := range g.withDependencies(needs.libraries) {
 		version, found := lib.lookUp(imported.name)
-		if found && !isGlibc(lib.soname) {
-			imported.soname, imported.version = lib.soname, version
+		isNamed := hasSoname(needs.libraries, lib.soname)
+		if found {
+			if !isNamed {
+				needs.libraries = append(needs.libraries, lib)
+			}
+			if !isGlibc(lib.soname) {
+				imported.soname, imported.version = lib.soname, version
+			}
 			return
 		}
-		if found || lib.versions == nil {
-			imported.soname, imported.version = glibcVersion(g.Arch, imported.name)
-			return
+		if readAll = readAll && lib.versions != nil; isNamed {
+			searched = append(searched, lib.soname)
 		}
-		searched = append(searched, lib.soname)
+	}
+	if !readAll {
+		return
 	}
 	g.faults = append(g.faults, &ExternalError{Routine: imported.name, message: fmt.Sprintf(
 		"unit %s uses the C routine '%s', which is not in %s: check its spelling and letter case, "+
 			"or name its library, as in external 'NAME'", imported.user, imported.name, strings.Join(searched, " or "))})
+}
+
+// withDependencies yields libraries and then those that they load, in the loader's order. Some are
+// made in parts: half of ncurses is in libtinfo.
+func (g *graph) withDependencies(libraries []*library) iter.Seq[*library] {
+	return func(yield func(*library) bool) {
+		all, opened := slices.Clone(libraries), 0
+		for i := 0; i < len(all) && yield(all[i]); i++ {
+			for ; opened <= i && i+1 == len(all); opened++ {
+				for _, soname := range all[opened].dependencies {
+					if lib := g.findLibrary(soname); lib != nil && !hasSoname(all, lib.soname) {
+						all = append(all, lib)
+					}
+				}
+			}
+		}
+	}
 }
 
 // lookUp leaves versions nil if the library cannot be read.
@@ -239,6 +282,7 @@ func (lib *library) readSymbols() {
 	if err != nil {
 		return
 	}
+	lib.dependencies, _ = file.ImportedLibraries()
 	lib.versions = make(map[string]string, len(symbols))
 	for _, symbol := range symbols {
 		_, known := lib.versions[symbol.Name]

@@ -38,7 +38,8 @@ func (w *Whole) LinkerArguments() ([]string, error) {
 		if name := glibcName(lib.soname); name != "" {
 			arguments = append(arguments, "-l"+name)
 		} else {
-			arguments = append(arguments, "-L"+filepath.Dir(lib.path), "-l:"+filepath.Base(cmp.Or(lib.path, lib.soname)))
+			path := cmp.Or(lib.path, lib.soname)
+			arguments = append(arguments, "-L"+filepath.Dir(path), "-l:"+filepath.Base(path))
 		}
 	}
 	for _, path := range needs.runPaths {
@@ -165,10 +166,9 @@ func (m *merger) addSymbols() {
 			if !cName.MatchString(imported.name) {
 				m.fault("%q is not a name that an assembler accepts for a C routine", imported.name)
 			}
+			// The optional ones are the C library's, which a linker may leave out if they are only weak.
 			sym := m.original(imported.ref)
-			if imported.required {
-				sym.Linkage = ir.Foreign
-			}
+			sym.Linkage = ir.Foreign
 			m.numbers[imported.ref] = module.Add(sym)
 		}
 	}

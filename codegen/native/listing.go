@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
-	"strconv"
+	"regexp"
 	"strings"
 
 	"blaise/codegen/link"
@@ -28,7 +28,7 @@ type Syntax struct {
 	// numbers, and must give something that no symbol is called.
 	CName, Label string
 	// These take a name.
-	Global, Extern, WeakExtern, Routine, RoutineEnd string
+	Global, Extern, Routine, RoutineEnd string
 	// These take a number. Reserve and ReserveAlign are for the zeroed section.
 	Align, DataAlign, ReserveAlign, Zeros, Reserve string
 	// Bytes takes a list of numbers, Long and Quad an expression, and String characters that need no escapes.
@@ -47,7 +47,7 @@ var Gas = Syntax{
 	Name: "gas", Command: "as -o program.o program.s", Comment: "/* %s */",
 	Text: ".text\n\t.balign %d", ReadOnly: ".section .rodata\n\t.balign %d", Relocated: ".section .data.rel.ro, \"aw\"\n\t.balign %d",
 	Writable: ".data\n\t.balign %d", Zeroed: ".bss\n\t.balign %d", Epilogue: `.section .note.GNU-stack, "", %progbits`,
-	CName: "%s", Label: ".L%d_%d", Global: ".globl %s", WeakExtern: ".weak %s",
+	CName: "%s", Label: ".L%d_%d", Global: ".globl %s",
 	Routine: ".type %s, %%function\n\t.cfi_startproc", RoutineEnd: ".cfi_endproc\n\t.size %[1]s, . - %[1]s",
 	Align: ".balign %d", DataAlign: ".balign %d", ReserveAlign: ".balign %d", Zeros: ".zero %d", Reserve: ".zero %d",
 	Bytes: ".byte %s", Long: ".long %s", Quad: ".quad %s", String: `.ascii "%s"`,
@@ -120,16 +120,16 @@ func (c *Compiler) printProgram(l *Listing) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		linker = strings.Join(append([]string{arch.Tool("cc"), "-nostartfiles -o program program.o"}, arguments...), " ")
+		linker = arch.Tool("cc") + " -nostartfiles -o program program.o"
+		for _, argument := range arguments {
+			linker += " " + shellWord(argument)
+		}
 	}
 	assembler, arguments, _ := strings.Cut(syntax.Command, " ")
 	l.comment("Build " + module.Name + " with: " + arch.Tool(assembler) + " " + arguments + " && " + linker)
 	l.plain(syntax.Preamble)
 	for _, sym := range module.Symbols {
-		switch sym.Linkage {
-		case ir.OptionalForeign:
-			l.directive(syntax.WeakExtern, sym.Name)
-		case ir.Foreign:
+		if sym.IsForeign() {
 			l.directive(syntax.Extern, sym.Name)
 		}
 	}
@@ -148,6 +148,15 @@ func (c *Compiler) printProgram(l *Listing) ([]byte, error) {
 	l.printCells()
 	l.plain(syntax.Epilogue)
 	return l.text.Bytes(), nil
+}
+
+var plainWord = regexp.MustCompile(`^[\w+,./:=-]+$`)
+
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
 func (c *Compiler) printRoutine(l *Listing, id ir.SymID) error {
@@ -221,10 +230,11 @@ func (l *Listing) directive(format string, args ...any) {
 
 func (l *Listing) define(name string) { l.text.WriteString(name + ":\n") }
 
-// comment escapes whatever could end a comment, or continue it on the next line.
+// commentEnd matches whatever could end a comment, or continue it on the next line.
+var commentEnd = regexp.MustCompile(`[[:cntrl:]]|\*/|\\$`)
+
 func (l *Listing) comment(text string) {
-	quoted := strconv.QuoteToASCII(text)
-	l.directive(l.Syntax.Comment, strings.ReplaceAll(strings.ReplaceAll(quoted[1:len(quoted)-1], `\\`, `\x5c`), "*/", `*\x2f`))
+	l.directive(l.Syntax.Comment, commentEnd.ReplaceAllLiteralString(text, "?"))
 }
 
 func (l *Listing) line(id ir.SiteID) {

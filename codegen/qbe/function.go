@@ -139,7 +139,7 @@ func (r *routine) direct(v ir.Value) (operand string, ok bool) {
 		return "%slot" + strconv.FormatInt(inst.Aux, 10), true
 	case ir.Addr:
 		sym := r.symbols[inst.Aux]
-		return "$" + sym.Name, sym.Kind != ir.ThreadLocal && !isForeign(sym)
+		return "$" + sym.Name, sym.Kind != ir.ThreadLocal && !sym.IsForeign()
 	default:
 		return valueName(v), inst.Op != ir.ThreadBlock
 	}
@@ -150,7 +150,7 @@ func (r *routine) operand(v ir.Value) string {
 		return operand
 	}
 	inst := &r.f.Insts[v]
-	if inst.Op == ir.Addr && isForeign(r.symbols[inst.Aux]) {
+	if inst.Op == ir.Addr && r.symbols[inst.Aux].IsForeign() {
 		r.cells[inst.Aux] = true
 		return r.compute("l", "loadl $qbe.address.%s", r.symbols[inst.Aux].Name)
 	}

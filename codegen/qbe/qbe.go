@@ -68,7 +68,7 @@ func Translate(modules []*ir.Module, options Options) (*Program, error) {
 
 	for id, sym := range p.symbols {
 		switch {
-		case id == 0 || isForeign(sym) || sym.Kind == ir.ThreadLocal:
+		case id == 0 || sym.IsForeign() || sym.Kind == ir.ThreadLocal:
 		case sym.Asm != nil && options.Arch != obj.X86:
 			return nil, fmt.Errorf("%s:%d:%d: asm is x86-64 code, and the target is %s", sym.Asm.File, sym.Asm.Line, sym.Asm.Column, options.Arch)
 		case sym.Asm != nil:
@@ -102,10 +102,6 @@ func (p *Program) Text() []byte {
 		text = append(append(text, "#|"...), line...)
 	}
 	return text
-}
-
-func isForeign(sym *ir.Symbol) bool {
-	return sym.Linkage == ir.Foreign || sym.Linkage == ir.OptionalForeign
 }
 
 func (p *printer) printf(format string, args ...any) { fmt.Fprintf(p, format, args...) }

@@ -95,7 +95,7 @@ func (s rules) Call(callee ir.Value, sig *ir.Signature, plan *mach.CallPlan) {
 	switch inst := s.Inst(callee); {
 	case inst.Op == ir.Addr:
 		call.Sym = int32(inst.Aux)
-	case s.IsFoldableLoad(callee):
+	case s.canLoad(callee, 8):
 		via, call.Form, call.Disp = s.Reg(inst.Args[0]), bIsMemory, inst.Offset()
 	default:
 		via = s.Reg(callee)

@@ -11,7 +11,7 @@ var nasm = syntax{native.Syntax{
 	Writable:  "section .data progbits alloc noexec write align=%d",
 	Zeroed:    "section .bss nobits alloc noexec write align=%d",
 	Epilogue:  "section .note.GNU-stack noalloc noexec nowrite progbits",
-	CName:     "$%s", Label: "..@%d_%d", Global: "global %s", Extern: "extern $%s", WeakExtern: "extern $%s:weak",
+	CName:     "$%s", Label: "..@%d_%d", Global: "global %s", Extern: "extern $%s",
 	Align: "align %d", DataAlign: "align %d, db 0", ReserveAlign: "alignb %d", Zeros: "times %d db 0", Reserve: "resb %d",
 	Bytes: "db %s", Long: "dd %s", Quad: "dq %s", String: `db "%s"`,
 }, intel{throughPLT: "%s wrt ..plt", absolute: "[abs %d]"}.instruction}
