@@ -62,6 +62,8 @@ type Options struct {
 	// Defines are the conditional symbols of every unit but the library's.
 	Defines   []string
 	UnitPaths []string
+	// Elsewhere, if set, is given the main file, and lists more folders for a unit that is not even in the library.
+	Elsewhere func(main string) []string
 	// Unsaved has texts that stand in for the files at their paths, which need not exist.
 	Unsaved map[string][]byte
 

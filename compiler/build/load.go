@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"blaise/codegen/obj"
 	"blaise/compiler/atomicfile"
@@ -30,6 +31,15 @@ func (p *program) loadSource(path string) {
 func (p *program) loadFrom(main place) {
 	for _, folder := range slices.Concat([]string{filepath.Dir(main.path)}, p.UnitPaths) {
 		p.finder.addFolder(folder)
+	}
+	if p.Elsewhere != nil {
+		p.finder.fallback = sync.OnceValue(func() *finder {
+			f := new(finder)
+			for _, folder := range p.Elsewhere(main.path) {
+				f.addFolder(folder)
+			}
+			return f
+		})
 	}
 	p.main, _ = p.add(main)
 	p.startRuntime()

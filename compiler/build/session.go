@@ -17,8 +17,6 @@ import (
 // it has loaded. Paths are absolute, or start with LibraryFolder.
 type Session struct {
 	Options
-	// Elsewhere, if set, lists more folders for a unit that a file uses and a build would not find.
-	Elsewhere func(path string) []string
 
 	lock       sync.Mutex
 	interfaces map[place]remembered
@@ -48,15 +46,6 @@ func (s *Session) Analyse(path string) *Analysis {
 	main := place{fromSource, path}
 	if filepath.Dir(path) == LibraryFolder {
 		main.origin = fromLibrary
-	}
-	if s.Elsewhere != nil {
-		p.finder.fallback = sync.OnceValue(func() *finder {
-			f := new(finder)
-			for _, folder := range s.Elsewhere(path) {
-				f.addFolder(folder)
-			}
-			return f
-		})
 	}
 	p.loadFrom(main)
 	u := p.main

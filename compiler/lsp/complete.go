@@ -35,13 +35,16 @@ func (s *server) tokensBefore(text string) []lexer.Piece {
 	return slices.DeleteFunc(s.tokensOf("<prefix>", text), func(p lexer.Piece) bool { return p.Skipped })
 }
 
+var closerOf = map[token.Kind]string{token.LPAREN: ")", token.LBRACKET: "]"}
+
 // ending returns what would finish the last statement of a text, as far as its brackets go.
 func (s *server) ending(text string) string {
 	var closers string
 	depth := 0
 	// The last lines will do, and lexing all of a long file would double the wait.
-	for _, t := range slices.Backward(s.tokensBefore(text[strings.LastIndex(text, ";\n")+1:])) {
-		switch closer := map[token.Kind]string{token.LPAREN: ")", token.LBRACKET: "]"}[t.Kind]; {
+	start := max(strings.LastIndex(text, ";\n"), strings.LastIndex(text, ";\r")) + 1
+	for _, t := range slices.Backward(s.tokensBefore(text[start:])) {
+		switch closer := closerOf[t.Kind]; {
 		case t.Kind == token.RPAREN || t.Kind == token.RBRACKET:
 			depth++
 		case closer != "" && depth > 0:

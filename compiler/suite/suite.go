@@ -49,6 +49,17 @@ func Find(root string) ([]*Suite, error) {
 	return suites, nil
 }
 
+// ProjectFolders lists the folders under the working one that have sources, so that a part of a project's
+// tests finds the units that all of them would.
+func ProjectFolders(string) (folders []string) {
+	for path, err := range source.Walk(".", "testdata") {
+		if err == nil {
+			folders = append(folders, filepath.Dir(path))
+		}
+	}
+	return slices.Compact(folders)
+}
+
 // nearby lists the usual places for the units that a suite tests, unless it is in the working folder.
 func (s *Suite) nearby() []string {
 	folder := s.Path

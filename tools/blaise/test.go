@@ -72,7 +72,7 @@ func (r *testRequest) test(path string) error {
 
 func (r *testRequest) runSuite(s *suite.Suite) error {
 	own := *r.request
-	own.UnitPaths = slices.Concat(r.UnitPaths, s.UnitPaths)
+	own.UnitPaths, own.Elsewhere = slices.Concat(r.UnitPaths, s.UnitPaths), suite.ProjectFolders
 	var source string
 	source, own.Unsaved = s.Program()
 	result, err := own.compile(source)
