@@ -6,8 +6,9 @@ import (
 	"blaise/gen/ast"
 )
 
-// lendsRawMemory reports whether a call is given the address of what a pointer points to. The callee
-// will take that memory for the parameter's type, whatever its caller knows it as.
+// lendsRawMemory reports whether a call is given the address of what a pointer points to, or of a
+// variable that is cast to a record or array. The callee will take that memory for the parameter's
+// type, whatever its caller knows it as.
 func lendsRawMemory(n *ast.Call) bool {
 	if n.Receiver != nil && isAggregate(n.Receiver.Type()) && isReinterpreted(n.Receiver) {
 		return true
@@ -36,7 +37,8 @@ func isAggregate(t types.Type) bool {
 	return false
 }
 
-// isReinterpreted reports whether a node is a pointer's whole target, or a part of that of a cast pointer.
+// isReinterpreted reports whether a node is a pointer's whole target, a part of that of a cast pointer,
+// or any part of a cast to or from a record or array.
 func isReinterpreted(node ast.Value) bool {
 	for whole := true; ; {
 		switch n := node.(type) {
@@ -44,7 +46,9 @@ func isReinterpreted(node ast.Value) bool {
 			_, isCast := n.Pointer.(*ast.Convert)
 			return whole || isCast
 		case *ast.Convert:
-			node = n.Operand
+			if node = n.Operand; n.Kind == ast.ConvertRetype && (isAggregate(n.Type()) || isAggregate(node.Type())) {
+				return true
+			}
 		case *ast.FieldOf:
 			node, whole = n.Base, false
 		case *ast.Element:

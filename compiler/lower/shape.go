@@ -294,6 +294,12 @@ func (t *shapeTable) addAlternatives(s *shape, v *types.Variant) {
 	var fits bool
 	s.parts, fits = overlay(all, s.align)
 	s.inMemory = s.inMemory || !fits
+	// The optimiser may look behind any word tagged as counted, before the variant's tag is tested.
+	for _, r := range s.refs {
+		if len(r.guards) > 0 && !s.inMemory {
+			s.parts[s.partAt(r.offset)].alias = ir.Alias64
+		}
+	}
 }
 
 // isContested reports whether any payload has something other than r in r's bytes.
