@@ -111,6 +111,9 @@ type Inst struct {
 	Aux int64
 }
 
+// MayDestroy reports whether a Release may run a destructor.
+func (i *Inst) MayDestroy() bool { return i.Flags&(Quiet|Silent) == 0 }
+
 // Block is a basic block: phis first, exactly one terminator last.
 type Block struct {
 	Insts []Value

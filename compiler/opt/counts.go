@@ -21,10 +21,10 @@ type web struct {
 	parent ir.Value
 	// active webs have their Retains put off.
 	active bool
-	// mortal is false if every value is kept alive by the caller, or is a literal.
+	// mortal is false if every value is a literal.
 	mortal bool
-	// hasObjects is set if a Release of the web is not Quiet, so that a Quiet one cannot free it.
-	hasObjects bool
+	// hasQuiet is set if some Release of the web is Quiet. No Quiet one can free any other web.
+	hasQuiet bool
 	// gain is weighted by how often code runs; growth counts instructions.
 	cancelled, gain, growth int32
 }
@@ -180,7 +180,7 @@ func (o *optimiser) findWebs() bool {
 	}
 	for _, v := range counts {
 		if w := o.webOf(o.arg(v, 0)); o.op(v) == ir.Release {
-			w.cancelled, w.hasObjects = 1, w.hasObjects || o.Insts[v].Flags&ir.Quiet == 0
+			w.cancelled, w.hasQuiet = 1, w.hasQuiet || o.Insts[v].Flags&ir.Quiet != 0
 		}
 	}
 	for _, v := range counts {
@@ -193,9 +193,10 @@ func (o *optimiser) findWebs() bool {
 	return len(o.webRoots) > 0
 }
 
+// isMortal holds for a parameter too: one that came from a Pointer or a method value has no owner in the caller.
 func (o *optimiser) isMortal(v ir.Value) bool {
 	op := o.op(v)
-	return op != ir.Phi && op != ir.Select && op != ir.Param && o.op(o.fact(v).root) != ir.Addr
+	return op != ir.Phi && op != ir.Select && o.op(o.fact(v).root) != ir.Addr
 }
 
 // frequency guesses how often a block runs.
@@ -349,7 +350,7 @@ func (o *optimiser) payBefore(v ir.Value, following []ir.Value) {
 		if isDue && !releases && o.op(v) == ir.Store && o.isReleasedSoon(d.value, following) {
 			isDue, d.stored = false, true
 		}
-		if isDue && o.op(v) == ir.Release && !d.stored && o.isReleasedNext(d.value, following) {
+		if isDue && o.op(v) == ir.Release && !d.stored && o.isReleasedNext(d.value, v, following) {
 			isDue = false
 		}
 		if isDue {
@@ -375,14 +376,18 @@ func (o *optimiser) isReleasedSoon(x ir.Value, following []ir.Value) bool {
 	return false
 }
 
-// isReleasedNext reports whether only Releases come before that of x, which then needs no protection.
-func (o *optimiser) isReleasedNext(x ir.Value, following []ir.Value) bool {
+// isReleasedNext reports whether only Releases, from first on, come before that of x, and no
+// destructor could tell if they freed x. It then needs no protection.
+func (o *optimiser) isReleasedNext(x, first ir.Value, following []ir.Value) bool {
+	mayBeSeen := o.Insts[first].MayDestroy()
 	for _, v := range following[:min(mostDebts, len(following))] {
-		if o.op(v) != ir.Release || o.Insts[v].Flags&ir.Volatile != 0 {
+		inst := &o.Insts[v]
+		if inst.Op != ir.Release || inst.Flags&ir.Volatile != 0 {
 			break
 		} else if o.arg(v, 0) == x {
-			return o.debtsOf(x) == 1
+			return o.debtsOf(x) == 1 && (!mayBeSeen || inst.Flags&ir.Quiet != 0)
 		}
+		mayBeSeen = mayBeSeen || inst.MayDestroy()
 	}
 	return false
 }
@@ -413,7 +418,7 @@ func (o *optimiser) forcesPayment(v ir.Value, w *web, releases bool) bool {
 	case inst.Op == ir.Store:
 		return releases || inWeb(inst.Args[1])
 	case inst.Op == ir.Release:
-		return inWeb(inst.Args[0]) || w.mortal && (inst.Flags&ir.Quiet == 0 || !w.hasObjects)
+		return inWeb(inst.Args[0]) || w.mortal && (inst.Flags&ir.Quiet == 0 || w.hasQuiet)
 	case inst.Op == ir.Call:
 		// Only the runtime's routines take over a count, and they do not raise.
 		mayTakeOver := o.routines[o.callee(v)].declared.traits&ir.NoRaise != 0

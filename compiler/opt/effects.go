@@ -150,10 +150,10 @@ func (o *optimiser) writesOf(v ir.Value) effects {
 	case ir.Retain:
 		return runtimeMemory
 	case ir.Release:
-		if inst.Flags&(ir.Quiet|ir.Silent) != 0 {
-			return runtimeMemory
+		if inst.MayDestroy() {
+			return visibleMemory
 		}
-		return visibleMemory
+		return runtimeMemory
 	case ir.Call:
 		return o.summaryOf(v).writes
 	default:

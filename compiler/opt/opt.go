@@ -26,7 +26,7 @@ type Options struct {
 	// final and every symbol's Linkage is. Calls come from several goroutines, but never two at once
 	// with the same worker, a number below Workers. It must not change the module's symbol table.
 	Done func(worker int, sym ir.SymID) error
-	// Trace, if set, is shown a routine after each pass.
+	// Trace, if set, is shown a routine before the first pass, as "lowering", and after each one.
 	Trace func(pass string, f *ir.Func)
 }
 

@@ -63,7 +63,7 @@ func (o *optimiser) seesCounts(v ir.Value) bool {
 	case ir.Retain:
 		return inst.Flags&ir.Volatile != 0
 	case ir.Release:
-		return inst.Flags&ir.Volatile != 0 || inst.Flags&(ir.Quiet|ir.Silent) == 0
+		return inst.Flags&ir.Volatile != 0 || inst.MayDestroy()
 	case ir.Load, ir.Store:
 		return inst.Alias() == ir.AliasAny || inst.Alias() == ir.AliasRuntime || inst.Flags&ir.Volatile != 0
 	default:

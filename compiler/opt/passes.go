@@ -107,10 +107,7 @@ func (o *optimiser) run(passes []pass) error {
 	for _, p := range passes {
 		o.pass = p.name
 		changed := p.run(o)
-		if o.Trace != nil {
-			o.Trace(p.name, &o.Func)
-		}
-		if err := o.verify(); err != nil {
+		if err := o.inspect(); err != nil {
 			return err
 		}
 		if changed {
@@ -122,7 +119,11 @@ func (o *optimiser) run(passes []pass) error {
 	return nil
 }
 
-func (o *optimiser) verify() error {
+// inspect traces and verifies the routine after a pass, if the options ask for that.
+func (o *optimiser) inspect() error {
+	if o.Trace != nil {
+		o.Trace(o.pass, &o.Func)
+	}
 	if o.Verify {
 		if err := o.module.VerifyFunc(&o.Func); err != nil {
 			return fmt.Errorf("internal error after %s: %w\n%s", o.pass, err, o.module.FuncString(&o.Func))
@@ -136,7 +137,7 @@ func (o *optimiser) open(f *ir.Func, facts []fact) error {
 	o.Open(f)
 	o.facts, o.replaced, o.slotsGone = append(o.facts[:0], facts...), o.replaced[:0], 0
 	o.analysed, o.ownSummary = nothing, nil
-	if err := o.verify(); err != nil {
+	if err := o.inspect(); err != nil {
 		return err
 	}
 	o.splitParallelEdges()

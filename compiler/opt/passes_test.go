@@ -17,32 +17,77 @@ import (
 // of all its lines, of its hot blocks', or of those in hot loops.
 var expectation = regexp.MustCompile(`^; (all|hot|loop) (\d+): (.*)`)
 
+// A claim, such as "; fires: rotate, hoist" or "; spares: hoist", names passes that must change the next
+// routine, or that must see it and leave it alone.
+var claim = regexp.MustCompile(`^; (fires|spares): (.*)`)
+
+// outcome is what one pass did to one routine.
+type outcome struct{ routine, pass string }
+
 func TestPasses(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.ir")
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			source, err := os.ReadFile(path)
+			source := read(t, path)
+			module, err := ir.Parse(source)
 			if err != nil {
 				t.Fatal(err)
 			}
-			module, err := ir.Parse(string(source))
-			if err != nil {
-				t.Fatal(err)
-			}
-			optimise(t, module, opt.Options{Native: strings.Contains(path, "vector")})
-			var pending [][]string
-			for line := range strings.Lines(string(source)) {
-				if found := expectation.FindStringSubmatch(line); found != nil {
-					pending = append(pending, found)
-				} else if name, isFunc := strings.CutPrefix(line, "func @"); isFunc {
-					name, _, _ = strings.Cut(name, "(")
-					for _, found := range pending {
-						expect(t, module, name, found[1], found[2], found[3])
+			changed := map[outcome]bool{}
+			optimise(t, module, opt.Options{Native: strings.Contains(path, "vector"), Trace: noteChanges(module, changed)})
+			name := ""
+			for _, line := range slices.Backward(strings.Split(source, "\n")) {
+				if heading, isFunc := strings.CutPrefix(line, "func @"); isFunc {
+					name, _, _ = strings.Cut(heading, "(")
+				} else if found := expectation.FindStringSubmatch(line); found != nil {
+					expect(t, module, name, found[1], found[2], found[3])
+				} else if found := claim.FindStringSubmatch(line); found != nil {
+					for pass := range strings.SplitSeq(found[2], ", ") {
+						if fired, ran := changed[outcome{name, pass}]; !ran || fired != (found[1] == "fires") {
+							t.Errorf("%s %s %s: it ran is %v, and it changed the routine is %v", pass, found[1], name, ran, fired)
+						}
 					}
-					pending = nil
 				}
 			}
 		})
+	}
+}
+
+func TestEveryPassHasAHitAndANearMiss(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*.ir")
+	claimed := map[string][]string{}
+	for _, path := range paths {
+		for line := range strings.Lines(read(t, path)) {
+			if found := claim.FindStringSubmatch(line); found != nil {
+				claimed[found[1]] = append(claimed[found[1]], strings.Split(found[2], ", ")...)
+			}
+		}
+	}
+	// These change no code, but decide which passes follow, or what callers know.
+	analyses := []string{"recursion", "settle", "summarise", "summarise again"}
+	for _, pass := range opt.PassNames() {
+		for _, verb := range []string{"fires", "spares"} {
+			if !slices.Contains(claimed[verb], pass) && !slices.Contains(analyses, pass) {
+				t.Errorf("no routine in testdata has \"; %s: %s\"", verb, pass)
+			}
+		}
+	}
+}
+
+func read(t *testing.T, path string) string {
+	source, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(source)
+}
+
+// noteChanges returns a trace that records, for each pass that runs, whether it ever changed the routine.
+func noteChanges(module *ir.Module, changed map[outcome]bool) func(string, *ir.Func) {
+	before := map[ir.SymID]string{}
+	return func(pass string, f *ir.Func) {
+		key, after := outcome{module.Symbols[f.Sym].Name, pass}, module.FuncString(f)
+		changed[key], before[f.Sym] = changed[key] || after != before[f.Sym], after
 	}
 }
 

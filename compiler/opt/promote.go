@@ -162,11 +162,19 @@ func (p *promotion) edges(pick func(edge) bool) (edges []edge) {
 	return edges
 }
 
+// canSink reports whether one store on each exit can stand for those in the loop.
+func (p *promotion) canSink(exits []edge) bool {
+	missesStore := func(e edge) bool { return !p.cfg.Dominates(p.Insts[p.store].Block, e.from) }
+	if p.store == ir.None || p.observed || len(exits) == 0 || len(exits) > mostReloads || slices.ContainsFunc(exits, missesStore) {
+		return false
+	}
+	// An outer loop may have put its reloads on these edges, in blocks that accesses does not cover.
+	return !slices.ContainsFunc(p.edges(p.isWarming), func(e edge) bool { return p.pastSplit(e.to) != e.to })
+}
+
 func (p *promotion) apply() {
 	exits := p.edges(p.isExit)
-	isSunk := p.store != ir.None && !p.observed && len(exits) > 0 && len(exits) <= mostReloads && !slices.ContainsFunc(exits, func(e edge) bool {
-		return !p.cfg.Dominates(p.Insts[p.store].Block, e.from)
-	})
+	isSunk := p.canSink(exits)
 	if !isSunk && !p.isLoaded {
 		return
 	}

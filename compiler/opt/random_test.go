@@ -19,7 +19,11 @@ var (
 func optimise(t *testing.T, module *ir.Module, options opt.Options) {
 	t.Helper()
 	options.Optimise, options.Verify = true, true
+	inner := options.Trace
 	options.Trace = func(pass string, f *ir.Func) {
+		if inner != nil {
+			inner(pass, f)
+		}
 		if module.Symbols[f.Sym].Name == *trace {
 			fmt.Printf("\n; after %s%s", pass, module.FuncString(f))
 		}
