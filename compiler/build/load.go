@@ -232,7 +232,7 @@ func (p *program) readInclude(u *unit, path string) ([]byte, include, error) {
 
 // describeSource parses a unit and writes its .bif, unless syntax errors make that misleading.
 func (p *program) describeSource(u *unit) (err error) {
-	if err := p.parse(u); err != nil || !u.isolateSyntaxErrors() {
+	if err := p.parse(u); err != nil || u.damage.Total || u.damage.Declarations && u != p.main {
 		return err
 	}
 	return u.describe()
@@ -258,6 +258,6 @@ func (p *program) parse(u *unit) (err error) {
 		}
 		return data, err
 	}
-	u.tree = syntax.Parse(u.path, u.text, syntax.Options{Defines: defines, ReadFile: read}, &u.diags)
+	u.tree, u.damage = syntax.Recover(u.path, u.text, syntax.Options{Defines: defines, ReadFile: read}, &u.diags)
 	return nil
 }

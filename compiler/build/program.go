@@ -13,7 +13,7 @@ import (
 	"blaise/compiler/diag"
 	"blaise/compiler/iface"
 	"blaise/compiler/ir"
-	"blaise/compiler/source"
+	"blaise/compiler/syntax"
 	"blaise/gen/ast"
 )
 
@@ -85,10 +85,8 @@ type unit struct {
 	tree *ast.Module
 	// includes lists the other files that the source reads.
 	includes []include
-	// broken lists the routines that have syntax errors.
-	broken []source.Span
-	// garbled says that a declaration has one, so that checking would report what is not wrong.
-	garbled bool
+	// damage is what syntax errors have done to the tree.
+	damage syntax.Damage
 
 	object   *object
 	module   *ir.Module

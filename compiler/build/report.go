@@ -9,7 +9,6 @@ import (
 	"blaise/compiler/diag"
 	"blaise/compiler/iface"
 	"blaise/compiler/source"
-	"blaise/gen/ast"
 )
 
 // nowhere is the span of a diagnostic or note that has no position.
@@ -44,43 +43,13 @@ func addError(diags *diag.List, err error) {
 	}
 }
 
-// isolateSyntaxErrors reports whether all syntax errors lie among the statements of routines, and
-// notes those routines. The declarations are then as their author meant, so the rest can be checked.
-func (u *unit) isolateSyntaxErrors() bool {
-	if u.diags.ErrorCount() == 0 {
-		return true
-	}
-	var bodies []*ast.Body
-	ast.Inspect(u.tree, func(n ast.Node) bool {
-		body, isBody := n.(*ast.Body)
-		if isBody && body.Block != nil {
-			bodies = append(bodies, body)
-		}
-		return !isBody
-	})
-	for _, d := range u.diags.Sorted() {
-		if d.Severity != diag.Error {
-			continue
-		}
-		i := slices.IndexFunc(bodies, func(body *ast.Body) bool {
-			block := body.Block.Span()
-			return block.Start < d.Span.Start && d.Span.End < block.End
-		})
-		if i < 0 {
-			return false
-		}
-		u.broken = append(u.broken, bodies[i].Span())
-	}
-	return true
-}
-
 // keepDiagnostics adds what checking and lowering found to a unit's diagnostics, but for what may
 // follow from an error that loading reported.
 func (p *program) keepDiagnostics(u *unit, found *diag.List) {
 	for _, d := range found.Sorted() {
 		switch {
 		case d.Severity == diag.Error:
-			if !p.incomplete || !p.isInBrokenRoutine(d.Span.Start) {
+			if !p.incomplete || !p.followsSyntaxError(d.Span.Start) {
 				u.diags.Add(d)
 			}
 		case !p.incomplete && u.origin != fromLibrary && u.holds(d.Span.Start):
@@ -91,10 +60,8 @@ func (p *program) keepDiagnostics(u *unit, found *diag.List) {
 	}
 }
 
-func (p *program) isInBrokenRoutine(pos source.Pos) bool {
-	return slices.ContainsFunc(p.order, func(u *unit) bool {
-		return slices.ContainsFunc(u.broken, func(routine source.Span) bool { return routine.Contains(pos) })
-	})
+func (p *program) followsSyntaxError(at source.Pos) bool {
+	return slices.ContainsFunc(p.order, func(u *unit) bool { return u.damage.Explains(at) })
 }
 
 // files lists the unit's own file and those that it includes.

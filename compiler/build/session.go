@@ -10,6 +10,7 @@ import (
 	"blaise/compiler/iface"
 	"blaise/compiler/sema"
 	"blaise/compiler/source"
+	"blaise/compiler/syntax"
 	"blaise/gen/ast"
 )
 
@@ -74,7 +75,7 @@ func (p *program) index(u *unit, index *sema.Index) {
 	config := p.config(u, &importer)
 	config.Index = index
 	sema.Check(u.tree, config, &found)
-	if !u.garbled {
+	if !u.damage.Total {
 		p.keepDiagnostics(u, &found)
 	}
 }
@@ -103,10 +104,9 @@ func (s *Session) load(p *program, u *unit) (err error) {
 		return err
 	}
 	if u == p.main {
-		u.garbled = !u.isolateSyntaxErrors()
 		return u.describe()
 	}
-	u.diags = diag.List{}
+	u.diags, u.damage = diag.List{}, syntax.Damage{}
 	// An included file may change unseen, so a unit that has one is read each time.
 	if err := u.describe(); err != nil || len(u.includes) > 0 {
 		return err

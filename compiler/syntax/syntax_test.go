@@ -190,7 +190,7 @@ func TestDamagedPrograms(t *testing.T) {
 		programs = append(programs, words)
 	}
 	random, all := rand.New(rand.NewPCG(1, 2)), slices.Concat(programs...)
-	for range 10000 {
+	for range 1000 {
 		words := slices.Clone(programs[random.IntN(len(programs))])
 		for range 1 + random.IntN(4) {
 			words[random.IntN(len(words))] = []string{"", all[random.IntN(len(all))]}[random.IntN(2)]

@@ -3,7 +3,7 @@ package builder
 import (
 	"cmp"
 
-	"blaise/compiler/diag"
+	"blaise/compiler/source"
 	"blaise/compiler/syntax/lexer"
 	"blaise/gen/token"
 )
@@ -14,6 +14,7 @@ import (
 var adviceForWord = map[string]string{
 	"absolute":   "Blaise has no 'absolute'; take the address with @, and cast the pointer",
 	"at":         "Blaise has no 'raise ... at'; an exception records where it was raised",
+	"constref":   "Blaise has no 'constref'; write 'const'",
 	"elif":       "write 'else if'",
 	"elseif":     "write 'else if'",
 	"elsif":      "write 'else if'",
@@ -26,7 +27,8 @@ var adviceForWord = map[string]string{
 	"stored":     "a property has no 'stored' in Blaise; delete it",
 }
 
-var statementWords = []string{"begin", "end", "if", "case", "for", "while", "repeat", "until", "try", "except", "finally", "raise", "else"}
+// IsForeignWord reports whether there is advice for a name, which is then no misspelling.
+func IsForeignWord(name source.Name) bool { return adviceForWord[name.Key().String()] != "" }
 
 // advice returns a better message than that something was expected here, or "".
 func (b *Builder) advice(wanted string) string {
@@ -71,15 +73,7 @@ func (b *Builder) advice(wanted string) string {
 	if !b.onNewLine() {
 		previous = b.wordAt(-1)
 	}
-	if advice := cmp.Or(adviceForWord[word], adviceForWord[previous]); advice != "" {
-		return advice
-	}
-	if before := b.peek(-2); wanted == "';'" && (before == token.SEMICOLON || before == token.BEGIN) {
-		if meant := diag.Suggest(b.wordAt(-1), statementWords); meant != "" {
-			return b.describe(b.at-1) + " is not a statement; did you mean '" + meant + "'?"
-		}
-	}
-	return ""
+	return cmp.Or(adviceForWord[word], adviceForWord[previous])
 }
 
 func (b *Builder) wordAt(offset int) string {

@@ -5,7 +5,6 @@ package builder
 import (
 	"github.com/antlr4-go/antlr/v4"
 
-	"blaise/compiler/diag"
 	"blaise/compiler/source"
 	"blaise/compiler/syntax/lexer"
 	"blaise/gen/ast"
@@ -20,7 +19,7 @@ type Builder struct {
 	recovery
 
 	lexer      *lexer.Lexer
-	diags      *diag.List
+	log        *Log
 	parts      []ast.Node
 	frames     []frame
 	rule       *frame // the last of the frames
@@ -43,12 +42,12 @@ type frame struct {
 	saw       [3]uint64 // the kinds of token that it matched itself
 }
 
-// New returns a Builder at the first of a lexer's tokens.
-func New(l *lexer.Lexer, diags *diag.List) Builder {
-	pairBrackets(l.Tokens)
+// New returns a Builder at the first of some tokens, which the lexer made. It renames some of them.
+func New(l *lexer.Lexer, tokens []lexer.Token, arena *ast.Arena, log *Log) Builder {
+	pairBrackets(tokens)
 	b := Builder{
-		Arena: new(ast.Arena), lexer: l, diags: diags,
-		input:    input{tokens: l.Tokens, next: l.Tokens[0].Kind},
+		Arena: arena, lexer: l, log: log,
+		input:    input{tokens: tokens, next: tokens[0].Kind},
 		recovery: recovery{lastError: -1},
 		parts:    make([]ast.Node, 0, 64), frames: make([]frame, 1, 32),
 	}
@@ -172,8 +171,8 @@ func (b *Builder) Nest(kind Nesting) {
 }
 
 func (b *Builder) tooDeep() {
-	if !b.gaveUp {
-		b.diags.Errorf(b.current().Span, "this is nested more than %d levels deep", MaxNesting)
+	if !b.log.GaveUp {
+		b.report(b.at, "this is nested more than %d levels deep", MaxNesting)
 		b.giveUp()
 	}
 }

@@ -66,7 +66,9 @@ func (b *Builder) nextItem(classify func(*declarationList) step) {
 	for b.seek(b.at); ; {
 		switch classify(list) {
 		case item:
-			list.started = b.at
+			if list.started = b.at; len(b.lists) == 1 && b.depths == [nestings]int{} {
+				b.log.Declarations = append(b.log.Declarations, Declaration{b.at, list.section})
+			}
 			return
 		case endOfList:
 			b.refuseAttributes()
@@ -220,7 +222,7 @@ func (b *Builder) TakeAttributes() {
 
 func (b *Builder) refuseAttributes() {
 	if len(b.attributes) > 0 && b.lastError < b.rule.first {
-		b.diags.Errorf(b.attributes[0].Span(), "an attribute goes before a type, a routine, a field or a variable")
+		b.reportAt(b.at-1, b.attributes[0].Span(), "an attribute goes before a type, a routine, a field or a variable")
 	}
 	b.attributes = b.attributes[:0]
 }

@@ -80,6 +80,7 @@ func (in *input) skipBrackets(index int) int {
 
 // pairBrackets sets the Value of each `(` and `[` to the index of its partner. So too for a `<`
 // after a name, if all up to a `>` could be type arguments. One pass keeps look-ahead linear.
+// It also undoes the renaming of an earlier parse.
 func pairBrackets(tokens []lexer.Token) {
 	open := make([]uint32, 0, 32)
 	top := func() token.Kind {
@@ -96,8 +97,10 @@ func pairBrackets(tokens []lexer.Token) {
 	}
 	lastLiteral := 0 // only a bracket round an anonymous method can hold a statement
 	for i := range tokens {
+		tokens[i].Kind = tokens[i].Scanned
 		switch kind := tokens[i].Kind; {
 		case kind == token.LPAREN, kind == token.LBRACKET, kind == token.LESS && i > 0 && tokens[i-1].Kind == token.IDENT:
+			tokens[i].Value = 0
 			open = append(open, uint32(i))
 		case kind == token.GREATER:
 			pair(token.LESS, i)

@@ -32,6 +32,9 @@ func (b *Builder) BeforeModule() {
 
 // AfterModule refuses text after the final `end.`.
 func (b *Builder) AfterModule() {
+	if b.current().Kind != token.EOF {
+		b.noteSkipped(len(b.tokens) - 1)
+	}
 	if !b.blocked() && b.next != token.EOF && b.lastError < 0 {
 		b.report(b.at, "nothing may follow the final 'end.'")
 	}

@@ -1,6 +1,8 @@
 package builder
 
 import (
+	"fmt"
+
 	"blaise/compiler/diag"
 	"blaise/compiler/source"
 	"blaise/compiler/syntax/lexer"
@@ -17,7 +19,6 @@ type recovery struct {
 	lastError int    // the token at which there was last an error, reported or not
 	errors    int
 	separated int // the token before which a separator was last implied
-	gaveUp    bool
 
 	stayBlocked bool // after the implied token
 }
@@ -34,17 +35,19 @@ func (b *Builder) report(index int, format string, args ...any) *diag.Diagnostic
 }
 
 func (b *Builder) reportAt(index int, span source.Span, format string, args ...any) *diag.Diagnostic {
-	b.lastError = max(b.lastError, index)
-	if b.gaveUp || b.errors >= lexer.MaxErrors || b.token(index).Faulty {
-		return new(diag.Diagnostic)
+	d := &diag.Diagnostic{Span: span, Message: fmt.Sprintf(format, args...)}
+	if b.errors >= lexer.MaxErrors || b.token(index).Faulty {
+		b.noteFault(index, nil)
+	} else {
+		b.errors++
+		b.noteFault(index, d)
 	}
-	b.errors++
-	return b.diags.Errorf(span, format, args...)
+	return d
 }
 
 // giveUp leaves the rest of the file unread.
 func (b *Builder) giveUp() {
-	b.gaveUp = true
+	b.log.GaveUp = true
 	b.seek(len(b.tokens))
 }
 
@@ -74,7 +77,9 @@ func (b *Builder) followsError() bool {
 // expected reports that something is missing, and blocks the input.
 func (b *Builder) expected(what string) *diag.Diagnostic {
 	d := new(diag.Diagnostic)
-	if !b.followsError() {
+	if b.log.GaveUp || b.followsError() {
+		b.noteFault(b.at, nil)
+	} else {
 		span, message := b.current().Span, b.advice(what)
 		switch {
 		case message != "":
@@ -86,7 +91,6 @@ func (b *Builder) expected(what string) *diag.Diagnostic {
 		}
 		d = b.reportAt(b.at, span, "%s", message)
 	}
-	b.lastError = max(b.lastError, b.at)
 	b.next, b.implied = token.None, false
 	return d
 }
@@ -177,6 +181,7 @@ func (b *Builder) mismatch(kind token.Kind) {
 	}
 	d := b.expected(spell(kind))
 	if kind == token.END || kind == token.UNTIL {
+		b.log.Unclosed = b.log.Unclosed || !blocked
 		d.Notef(b.token(b.rule.first).Span, "it would close this %s", b.describe(b.rule.first))
 	}
 	if kind == token.SEMICOLON && !blocked && b.onNewLine() {
@@ -215,6 +220,7 @@ func (b *Builder) find(kind token.Kind) {
 }
 
 func (b *Builder) resumeAt(index int, kind token.Kind) {
+	b.noteSkipped(index - 1)
 	b.seek(index)
 	b.lastError = max(b.lastError, index)
 	if b.next == kind {

@@ -165,7 +165,7 @@ func (b *Builder) YieldRoutine() {
 // BeforeParam repairs what a parameter cannot start with.
 func (b *Builder) BeforeParam() {
 	if b.peek(1) == token.IDENT && b.spells(0, "constref") {
-		b.report(b.at, "Blaise has no 'constref'; write 'const'")
+		b.report(b.at, "%s", adviceForWord["constref"])
 		b.rename(token.CONST)
 	}
 	b.renameReserved(&followsName)

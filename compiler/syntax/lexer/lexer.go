@@ -2,6 +2,7 @@
 package lexer
 
 import (
+	"slices"
 	"strings"
 
 	"blaise/compiler/diag"
@@ -28,6 +29,8 @@ type Token struct {
 	Word token.Kind
 	// Faulty says that an error was reported at the token or just before it.
 	Faulty bool
+	// Scanned is the Kind that the token had before the parser renamed it.
+	Scanned token.Kind
 }
 
 // Number is the value of an INTEGER or, as IEEE 754 bits, of a FLOAT.
@@ -98,11 +101,24 @@ func (l *Lexer) Scan(path string, data []byte, options Options, diags *diag.List
 	if len(l.Tokens) > 0 {
 		end = l.Tokens[len(l.Tokens)-1].Span.End
 	}
-	l.Tokens = append(l.Tokens, Token{Span: source.Span{Start: end, End: end}, Kind: token.EOF, Faulty: l.faulty || l.stopped})
+	l.Tokens = append(l.Tokens, Token{Span: source.Span{Start: end, End: end}, Kind: token.EOF, Scanned: token.EOF, Faulty: l.faulty || l.stopped})
 }
 
 // Name returns the name of an IDENT or of a word.
 func (l *Lexer) Name(t *Token) source.Name { return l.names.entries[t.Value].name }
+
+// Invent makes the token for a word or a symbol that the file lacks.
+func (l *Lexer) Invent(text string, span source.Span) Token {
+	t := Token{Span: span}
+	if isLetter(text[0]) {
+		t.Value, _ = l.names.scan(text, 0)
+		t.Kind, t.Word = l.names.entries[t.Value].kind, l.names.entries[t.Value].word
+	} else {
+		t.Kind = token.Kind(slices.Index(token.Text[:], text))
+	}
+	t.Scanned = t.Kind
+	return t
+}
 
 func (l *Lexer) scanFile(path string, data []byte) {
 	text, err := source.Decode(data)
@@ -171,7 +187,7 @@ func (l *Lexer) scanToken() {
 func (l *Lexer) emit(t Token) {
 	if !l.skipping {
 		t.Faulty, l.faulty = l.faulty, false
-		l.previous = t.Kind
+		t.Scanned, l.previous = t.Kind, t.Kind
 		l.Tokens = append(l.Tokens, t)
 	}
 }
