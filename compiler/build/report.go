@@ -49,7 +49,7 @@ func (p *program) keepDiagnostics(u *unit, found *diag.List) {
 	for _, d := range found.Sorted() {
 		switch {
 		case d.Severity == diag.Error:
-			if !p.incomplete || !p.followsSyntaxError(d.Span.Start) {
+			if !p.incomplete || !p.followsSyntaxError(d.Span) {
 				u.diags.Add(d)
 			}
 		case !p.incomplete && u.origin != fromLibrary && u.holds(d.Span.Start):
@@ -60,7 +60,7 @@ func (p *program) keepDiagnostics(u *unit, found *diag.List) {
 	}
 }
 
-func (p *program) followsSyntaxError(at source.Pos) bool {
+func (p *program) followsSyntaxError(at source.Span) bool {
 	return slices.ContainsFunc(p.order, func(u *unit) bool { return u.damage.Explains(at) })
 }
 

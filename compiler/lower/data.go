@@ -108,15 +108,7 @@ func (l *lowerer) put(sym *ir.Symbol, offset int64, t types.Type, c types.Consta
 		if c.Bytes != "" {
 			copy(room(sym, offset, int64(len(c.Bytes))), c.Bytes)
 		}
-		for i, item := range c.Items {
-			if record, ok := t.(*types.Record); ok {
-				field := record.Layout().Fields[i]
-				l.put(sym, offset+field.Offset, field.Type, item)
-			} else {
-				elem := types.Elem(t)
-				l.put(sym, offset+int64(i)*types.SizeOf(elem), elem, item)
-			}
-		}
+		c.Parts(t, func(t types.Type, at int64, part types.Constant) { l.put(sym, offset+at, t, part) })
 	}
 }
 
@@ -193,10 +185,7 @@ func (f *function) aggregateConstant(t types.Type, c *types.AggregateConst) valu
 		return valueOf(s, f.b.Addr(f.table(t, c)))
 	}
 	v := f.zero(s)
-	for i, item := range c.Items {
-		field := t.(*types.Record).Layout().Fields[i]
-		f.setMember(&v, f.constant(field.Type, item), field.Offset)
-	}
+	c.Parts(t, func(t types.Type, at int64, part types.Constant) { f.setMember(&v, f.constant(t, part), at) })
 	return v
 }
 

@@ -26,6 +26,8 @@ type function struct {
 	handlers int
 	// closures numbers the anonymous methods, for their link names.
 	closures int
+	// results, while a lambda is explored, takes whatever is assigned to its Result.
+	results *[]operand
 }
 
 // need queues a body that no other unit is known to compile.

@@ -203,7 +203,18 @@ func (b *brackets) set(x *context, t *types.Set) ast.Value {
 }
 
 // natural makes a set of small ordinals, as Delphi does, and a dynamic array of anything else.
-func (b *brackets) natural(x *context) ast.Value {
+func (b *brackets) natural(x *context) ast.Value { return b.untargeted(x, false) }
+
+// collection reads what a loop goes through, or a variable starts with. There, brackets are an array
+// and keep their order, unless they hold a range or members of an enumeration.
+func (x *context) collection(o operand) ast.Value {
+	if b, ok := o.entity.(*brackets); ok {
+		return b.untargeted(x, true)
+	}
+	return x.value(o)
+}
+
+func (b *brackets) untargeted(x *context, prefersArray bool) ast.Value {
 	var elem types.Type
 	small := true
 	for _, item := range b.items {
@@ -222,6 +233,7 @@ func (b *brackets) natural(x *context) ast.Value {
 		return x.value(b.items[0].low)
 	case elem == types.Nil:
 		return x.fail(b.span, "there is no target here to give these elements a type")
+	case prefersArray && !b.hasRange() && !is[*types.Enum](types.Underlying(elem)):
 	case !isInteger(elem) && fitsSet(types.Underlying(elem)):
 		return b.finish(x, x.setOf(b.span, types.Underlying(elem)))
 	case small && elem != types.String || b.hasRange():

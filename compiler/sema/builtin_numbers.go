@@ -227,5 +227,10 @@ func (c builtinCall) include() ast.Value {
 	if !ok {
 		return place
 	}
-	return c.result(types.Void, place, c.rangeOf(member.items[0], set.Base).Low)
+	element := c.rangeOf(member.items[0], set.Base).Low
+	if isConstant(element) {
+		member.items[0].low = operand{value: element}
+		member.set(c.context, set) // which checks its range
+	}
+	return c.result(types.Void, place, element)
 }

@@ -59,6 +59,9 @@ func (x *context) notACast(n *ast.CallExpr, callee operand) operand {
 func (x *context) call(span source.Span, callee operand, args []operand) operand {
 	switch e := callee.entity.(type) {
 	case *routineName:
+		if r := e.routines[0]; len(e.routines) == 1 && r.isTemplate() && e.typeArgs == nil && r.heading.Signature.Result != nil {
+			return x.callGeneric(&genericCall{at: at{span}, name: e, args: args})
+		}
 		return operand{value: x.callRoutine(span, e, args)}
 	case *builtinName:
 		return operand{value: x.callBuiltin(span, e, args)}

@@ -28,6 +28,8 @@ type checker struct {
 
 	// resolving is the chain of declarations that wait on one another, for reporting a cycle.
 	resolving []*symbol
+	// descending and containing are the same for the types whose parent or layout is being found.
+	descending, containing []types.Type
 	// postponed holds checks that must wait until no declaration is half resolved.
 	postponed []func()
 	// unchecked holds the bodies that are needed. It is a stack, so that endless instantiation

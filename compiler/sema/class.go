@@ -62,6 +62,7 @@ func (c *checker) parentOf(s *structure) *structure {
 		return s.parent
 	}
 	s.ancestry = inProgress
+	defer push(&c.descending, s.typ)()
 	x := c.in(s.context.scope.parent)
 	var parent *structure
 	switch n := s.decl.Type.(type) {
@@ -79,7 +80,7 @@ func (c *checker) parentOf(s *structure) *structure {
 	}
 	if parent != nil {
 		if c.parentOf(parent); parent.ancestry == inProgress {
-			x.errorf(s.span, "%s descends from itself, through %s", s.typ, parent.typ)
+			x.errorf(parent.span, "%s descends from itself: %s", parent.typ, cycleFrom(c.descending, parent.typ))
 			parent, s.orphaned = nil, true
 		}
 	}

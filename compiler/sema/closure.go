@@ -100,6 +100,8 @@ func (l *lambda) signature(x *context, target *types.Signature) *types.Signature
 
 func (l *lambda) finish(x *context, t types.Type) ast.Value {
 	if t == types.Invalid {
+		unknown := slices.Repeat([]types.Param{{Type: types.Invalid}}, countParams(l.node.Params))
+		l.explore(l.context(x), l.signature(l.context(x), &types.Signature{Params: unknown}))
 		return x.invalid(l.span)
 	}
 	if !l.fit(x, t).ok() {
@@ -127,29 +129,39 @@ func (l *lambda) finish(x *context, t types.Type) ast.Value {
 
 func (l *lambda) natural(x *context) ast.Value {
 	typed := !slices.ContainsFunc(l.node.Params, func(p *ast.Param) bool { return p.Type == nil })
-	if !typed || l.node.Result == nil {
+	if !typed {
 		return x.fail(l.span, "a lambda takes its types from its target; assign or pass it to a 'reference to' type")
 	}
 	written := &types.Signature{Params: l.context(x).params(l.node.Params), Result: types.Void}
 	return l.finish(x, types.ProcOf(types.Closure, l.trySignature(x, written)))
 }
 
-// trySignature returns the lambda's signature, with the type that its expression would have as the result.
+// trySignature returns the lambda's signature, with the type that its body gives as the result.
 func (l *lambda) trySignature(x *context, target *types.Signature) *types.Signature {
 	x = l.context(x).trial()
 	sig := l.signature(x, target)
+	results := l.explore(x, sig)
 	sig.Result = types.Void
-	if l.node.Result == nil {
-		return sig
-	}
-	inner := x.newClosure(l.span, sig, 0)
-	inner.fn.self, inner.fn.body = x.fn.self, x.fn.body
-	inner.scope = x.scope.child()
-	inner.declareParams(&Body{}, sig)
-	if t := inner.value(inner.expr(ast.Clone(&x.arena, l.node.Result))).Type(); !is[*types.Special](t) {
+	if t := x.commonType(results, target.Result); t != nil && !is[*types.Special](t) {
 		sig.Result = t
 	}
 	return sig
+}
+
+// explore checks a copy of the body with no type for its result, and returns what it gives as that.
+func (l *lambda) explore(x *context, sig *types.Signature) (results []operand) {
+	open := &types.Signature{Params: sig.Params, Result: types.Invalid}
+	inner := x.newClosure(l.span, open, 0)
+	inner.fn.self, inner.fn.results = x.fn.self, &results
+	inner.fn.body = &Body{Syntax: x.fn.body.Syntax, Span: x.fn.body.Span, Anchor: x.fn.body.Anchor}
+	inner.scope = x.scope.child()
+	inner.scope.routine = inner.fn.routine
+	inner.declareParams(inner.fn.body, open)
+	if l.node.Block != nil {
+		inner.stmt(ast.Clone(&x.arena, l.node.Block))
+		return results
+	}
+	return []operand{inner.expr(ast.Clone(&x.arena, l.node.Result))}
 }
 
 // routineAddress is @Routine or @Object.Method, whose target picks the overload and the kind of value.

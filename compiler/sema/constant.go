@@ -74,6 +74,12 @@ func (x *context) constantOf(v ast.Value) *ast.Constant {
 	switch v := v.(type) {
 	case *ast.Constant:
 		return v
+	case *ast.VariantValue:
+		value := &types.AggregateConst{Alternative: v.Alternative}
+		for _, arg := range v.Args {
+			value.Items = append(value.Items, x.constantOf(arg).Value)
+		}
+		return x.constant(v.Span(), v.Type(), value)
 	case *ast.RoutineValue:
 		if v.Receiver == nil && v.Routine.Outer == nil && isAddress(v.Type()) {
 			return x.constant(v.Span(), v.Type(), types.RoutineConst{Routine: v.Routine})
@@ -93,6 +99,9 @@ func (x *context) constantPart(v ast.Value) *ast.Constant {
 		return v
 	case *ast.Convert:
 		if operand := x.constantPart(v.Operand); operand != nil {
+			if _, isText := constantText(operand); isText && v.Type() == types.PChar {
+				return x.constant(v.Span(), types.PChar, operand.Value)
+			}
 			result, _ := x.applyConversion(operand, v.Kind, v.Type()).(*ast.Constant)
 			return result
 		}

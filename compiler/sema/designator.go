@@ -108,6 +108,9 @@ func (x *context) classMember(span source.Span, s *structure, class ast.Value, i
 		if b := classBuiltins[id.Name.Key()]; b != nil && is[*types.Class](s.typ) {
 			return operand{entity: &builtinName{at{span}, id.Name, b, classValue()}}
 		}
+		if choices := s.scope().choices[id.Name.Key()]; len(choices) > 0 && x.canSee(s, choices[0].owner.visibility) {
+			return x.choiceOperand(span, id, choices)
+		}
 		x.unknownMember(s, id)
 		return operand{value: x.invalid(span)}
 	}
@@ -279,10 +282,8 @@ func (x *context) ordinal(o operand) ast.Value {
 
 // byteOf turns a one-byte string constant into its number, and leaves anything else alone.
 func (x *context) byteOf(v ast.Value) ast.Value {
-	if constant, ok := v.(*ast.Constant); ok {
-		if text, ok := constant.Value.(types.StringConst); ok && len(text) == 1 {
-			return x.untypedInt(v.Span(), int64(text[0]))
-		}
+	if text, ok := constantText(v); ok && len(text) == 1 {
+		return x.untypedInt(v.Span(), int64(text[0]))
 	}
 	return v
 }

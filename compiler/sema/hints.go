@@ -26,6 +26,15 @@ var foreignNames = byEachName(map[string]string{
 	"text textfile assignfile closefile": "use ReadFile and WriteFile, or unit Streams",
 	"tarray":                             "write 'array of T'",
 	"tbytes":                             "write 'array of Byte'",
+	"formatfloat floattostrf":            "write Format('%.2f', [X])",
+	"ifthen":                             "use an if statement",
+	"charinset":                          "write S[I] in ['a'..'z']",
+	"slinebreak":                         "write LineEnding",
+	"hi lo":                              "write (N shr 8) and $FF, or N and $FF",
+	"setstring":                          "write S := string(P), or SetLength and Move",
+	"output input":                       "Write and ReadLn take no file; leave it out",
+	"erroutput":                          "write StdErr",
+	"typeinfo getenumname":               "an enumeration has no names at run time; declare an array of strings that it indexes",
 	"dword":                              "write Cardinal",
 	"null":                               "write nil",
 	"result":                             "only a function has a Result",
@@ -165,11 +174,16 @@ func conversionHint(v ast.Value, to types.Type) string {
 	return ""
 }
 
-func operatorHint(op ast.BinaryOp, a, b types.Type) string {
+func operatorHint(op ast.BinaryOp, l, r ast.Value) string {
+	a, b := l.Type(), r.Type()
 	either := func(test func(types.Type) bool) bool { return test(a) || test(b) }
 	switch {
-	case either(func(t types.Type) bool { return t == types.String }) && either(isWhole):
+	case either(isText) && (isStringByte(l) || isStringByte(r)):
 		return "; S[I] is a number: use Chr for one byte, or IntToStr for digits"
+	case a == types.String && isNumber(b):
+		return conversionHint(r, a)
+	case b == types.String && isNumber(a):
+		return conversionHint(l, b)
 	case op == ast.OpAnd || op == ast.OpOr:
 		return "; 'and' and 'or' bind tighter than comparisons, so write (A = B) " + operators[op].symbol + " (C = D)"
 	case either(isFloat) && (op == ast.OpDiv || op == ast.OpMod):

@@ -29,6 +29,57 @@ func (x *context) newInference(home *scope, params []*ast.TypeParam) *inference 
 // infer returns the arguments, or the first parameter that nothing decides.
 func (x *context) infer(home *scope, params []*ast.TypeParam, groups []*ast.Param, args []operand) ([]genericArg, *ast.TypeParam) {
 	in := x.newInference(home, params)
+	in.fromCall(groups, args)
+	return in.outcome()
+}
+
+func (in *inference) isComplete() bool {
+	_, unknown := in.outcome()
+	return unknown == nil
+}
+
+func (in *inference) outcome() ([]genericArg, *ast.TypeParam) {
+	if i := slices.IndexFunc(in.args, func(a genericArg) bool { return a.typ == nil }); i >= 0 {
+		return nil, in.params[i]
+	}
+	return in.args, nil
+}
+
+// variantOfAll finds the generic variant whose arguments several constructors, such as Ok and Err,
+// decide between them and the hint. It returns nil if they do not.
+func (x *context) variantOfAll(operands []operand, hint types.Type) types.Type {
+	var in *inference
+	var template *symbol
+	for _, o := range operands {
+		if m, ok := o.entity.(*matchResult); ok {
+			return x.variantOfAll(m.results, hint)
+		}
+		use, ok := o.entity.(*choiceUse)
+		if !ok || len(use.choices) == 0 || use.choices[0].owner.kind != templateSymbol {
+			continue
+		}
+		if in == nil {
+			template = use.choices[0].owner
+			in = x.newInference(template.scope, template.typeParams())
+			if origin := x.origins[hint]; origin != nil && origin.template == template {
+				for i, arg := range origin.args {
+					in.bind(i, arg, true)
+				}
+			}
+		}
+		if use.choices[0].owner == template {
+			in.fromCall(use.choices[0].payload(), use.args)
+		}
+	}
+	if in != nil {
+		if args, unknown := in.outcome(); unknown == nil {
+			return x.instantiateType(operands[0].span(), template, args)
+		}
+	}
+	return nil
+}
+
+func (in *inference) fromCall(groups []*ast.Param, args []operand) {
 	var patterns []*ast.Param
 	for _, group := range groups {
 		for range group.Names {
@@ -41,14 +92,10 @@ func (x *context) infer(home *scope, params []*ast.TypeParam, groups []*ast.Para
 	}
 	in.settleLiterals()
 	for i, arg := range args {
-		if l, ok := arg.entity.(*lambda); ok {
+		if l, ok := arg.entity.(*lambda); ok && !in.isComplete() {
 			in.fromLambda(patterns[i].Type, l)
 		}
 	}
-	if i := slices.IndexFunc(in.args, func(a genericArg) bool { return a.typ == nil }); i >= 0 {
-		return nil, params[i]
-	}
-	return in.args, nil
 }
 
 func (in *inference) settleLiterals() {
@@ -76,6 +123,10 @@ func paramIndex(params []*ast.TypeParam, n ast.Node) int {
 func (in *inference) fromOperand(pattern ast.TypeExpr, arg operand, firm bool) {
 	switch e := arg.entity.(type) {
 	case *lambda:
+		if !slices.ContainsFunc(e.node.Params, func(p *ast.Param) bool { return p.Type == nil }) {
+			written := &types.Signature{Params: e.context(in.context).params(e.node.Params), Result: types.Void}
+			in.fromType(pattern, types.ProcOf(types.Closure, written), true)
+		}
 		return
 	case *brackets:
 		if array, ok := pattern.(*ast.ArrayType); ok && array.Elem != nil {
@@ -84,6 +135,12 @@ func (in *inference) fromOperand(pattern ast.TypeExpr, arg operand, firm bool) {
 			}
 			return
 		}
+	}
+	if call, ok := arg.entity.(*genericCall); ok {
+		if call.usual != nil {
+			in.fromType(pattern, call.usual.Sig.Result, firm)
+		}
+		return
 	}
 	// Completing the argument is a trial: the chosen parameter type will complete it again.
 	v := in.value(arg)
@@ -108,8 +165,8 @@ func (in *inference) fromType(pattern ast.Node, t types.Type, firm bool) {
 	case *ast.GenericExpr:
 		in.fromInstance(pattern, t)
 	case *ast.ArrayType:
-		if elem := types.Elem(t); elem != nil && pattern.Elem != nil {
-			in.fromType(pattern.Elem, elem, true)
+		if types.Elem(t) != nil && pattern.Elem != nil {
+			in.fromElements(pattern, t)
 		}
 	case *ast.PointerType:
 		if pointer, ok := t.(*types.Pointer); ok && pointer.Elem() != nil {
@@ -123,6 +180,41 @@ func (in *inference) fromType(pattern ast.Node, t types.Type, firm bool) {
 		if proc, ok := t.(*types.Proc); ok {
 			in.fromSignature(pattern.Signature, proc.Signature())
 		}
+	}
+}
+
+// fromElements lays a static array's bounds over a pattern such as array[0..N - 1] of T.
+func (in *inference) fromElements(pattern *ast.ArrayType, t types.Type) {
+	for _, index := range pattern.Indexes {
+		array, ok := t.(*types.Array)
+		if !ok {
+			return
+		}
+		if bounds, ok := index.(*ast.SubrangeType); ok {
+			in.fromBound(bounds.Low, array.Low)
+			in.fromBound(bounds.High, array.High)
+		} else {
+			in.fromType(index, array.Index, true)
+		}
+		t = array.Elem
+	}
+	if len(pattern.Indexes) == 0 {
+		t = types.Elem(t)
+	}
+	in.fromType(pattern.Elem, t, true)
+}
+
+// fromBound solves N, N + 1 or N - 1 for a constant parameter N.
+func (in *inference) fromBound(pattern ast.Expr, value int64) {
+	if sum, ok := pattern.(*ast.BinaryExpr); ok {
+		switch step, isNumber := sum.Right.(*ast.IntLit); {
+		case isNumber && sum.Op == ast.OpAdd:
+			in.fromBound(sum.Left, value-int64(step.Value))
+		case isNumber && sum.Op == ast.OpSubtract:
+			in.fromBound(sum.Left, value+int64(step.Value))
+		}
+	} else if i := paramIndex(in.params, pattern); i >= 0 {
+		in.bind(i, genericArg{types.Int64, types.IntConst(value)}, true)
 	}
 }
 
@@ -187,6 +279,8 @@ func (in *inference) fromInstance(pattern *ast.GenericExpr, t types.Type) {
 			in.bind(j, arg, true)
 		} else if arg.typ != nil && arg.value == nil {
 			in.fromType(pattern.Args[i], arg.typ, true)
+		} else if n, ok := arg.value.(types.IntConst); ok {
+			in.fromBound(pattern.Args[i], int64(n))
 		}
 	}
 }

@@ -97,7 +97,7 @@ func (x *context) HandleForStmt(n *ast.ForStmt) {
 
 func (x *context) HandleForInStmt(n *ast.ForInStmt) {
 	outer := x.scope
-	collection := x.value(x.expr(n.Collection))
+	collection := x.collection(x.expr(n.Collection))
 	n.Source = collection
 	var item ast.Value
 	span := n.Collection.Span()

@@ -126,22 +126,30 @@ func (m *matchResult) finish(x *context, t types.Type) ast.Value {
 	return x.arena.NewMatchValue(m.span, t, m.subject, m.node.Arms, otherwise)
 }
 
-// natural finds a type that every arm has. Literals and arms that wait for a target have the last word.
-func (m *matchResult) natural(x *context) ast.Value {
-	var t types.Type
+// commonType finds a type that suits every operand, or returns nil. Literals and operands that wait
+// for a target have the last word. The hint may have Nil for generic arguments that are not known.
+func (x *context) commonType(operands []operand, hint types.Type) (t types.Type) {
 	for _, firm := range []bool{true, false} {
-		for _, result := range m.results {
-			if isFirm := result.entity == nil && !isLiteral(result.value); isFirm != firm {
+		for _, o := range operands {
+			if _, waits := o.entity.(pending); firm == (waits || isLiteral(o.value)) {
 				continue
 			}
-			if t != nil && !firm && x.fitOf(result, t) != (fit{}) && (!isWhole(t) || x.fitOf(result, t).score == exactFit.score) {
+			if t != nil && !firm && x.fitOf(o, t).ok() && (!isWhole(t) || x.fitOf(o, t).score == exactFit.score) {
 				continue
 			}
-			if v := x.trial().value(result); !isInvalid(v) {
+			if v := x.trial().value(o); !isInvalid(v) {
 				t = x.wider(t, v.Type())
 			}
 		}
 	}
+	if t == nil {
+		return x.variantOfAll(operands, hint)
+	}
+	return t
+}
+
+func (m *matchResult) natural(x *context) ast.Value {
+	t := x.commonType(m.results, nil)
 	if t != nil && t != types.Nil {
 		return m.finish(x, t)
 	}

@@ -201,7 +201,10 @@ func (x *context) condition(n ast.Expr) ast.Value {
 // discard checks operands whose use has already failed.
 func (x *context) discard(span source.Span, operands ...operand) ast.Value {
 	for _, o := range operands {
-		if p, ok := o.entity.(pending); ok {
+		switch p := o.entity.(type) {
+		case *lambda, *genericCall:
+			p.(pending).finish(x, types.Invalid)
+		case pending:
 			p.finish(x.trial(), types.Invalid)
 		}
 	}

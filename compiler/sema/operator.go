@@ -109,6 +109,9 @@ func (x *context) unary(span source.Span, op ast.UnaryOp, v ast.Value) ast.Value
 func (x *context) VisitBinaryExpr(n *ast.BinaryExpr) operand {
 	switch n.Op {
 	case ast.OpIs, ast.OpAs:
+		if negated, ok := n.Right.(*ast.UnaryExpr); ok && negated.Op == ast.OpNot {
+			return x.failed(n.Span(), "Blaise has no 'is not'; write not (X is T)")
+		}
 		return operand{value: x.typeTest(n.Span(), x.expr(n.Left), x.typeExpr(n.Right), n.Op == ast.OpAs)}
 	case ast.OpIn:
 		return operand{value: x.membership(n.Span(), x.expr(n.Left), x.expr(n.Right))}
@@ -159,7 +162,7 @@ func (x *context) sum(n *ast.BinaryExpr) operand {
 
 func constantText(v ast.Value) (string, bool) {
 	constant, ok := v.(*ast.Constant)
-	if !ok {
+	if !ok || v.Type() != types.String {
 		return "", false
 	}
 	text, ok := constant.Value.(types.StringConst)
@@ -180,7 +183,7 @@ func (x *context) binary(span source.Span, op ast.BinaryOp, l, r ast.Value) ast.
 		result = x.overloadedOperator(span, operators[op].method, l, r)
 	}
 	if result == nil {
-		return x.fail(span, "'%s' cannot be applied to %s and %s%s", operators[op].symbol, l.Type(), r.Type(), operatorHint(op, l.Type(), r.Type()))
+		return x.fail(span, "'%s' cannot be applied to %s and %s%s", operators[op].symbol, l.Type(), r.Type(), operatorHint(op, l, r))
 	}
 	return result
 }

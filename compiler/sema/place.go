@@ -194,6 +194,10 @@ func (x *context) assign(span source.Span, target, source operand) ast.Value {
 		}
 		return x.fail(e.span, "%s is not a variable", e.describe())
 	}
+	if v, ok := target.value.(*ast.Variable); ok && x.fn != nil && x.fn.results != nil && v.Var == x.fn.body.Result {
+		*x.fn.results = append(*x.fn.results, source)
+		return x.invalid(span)
+	}
 	place := x.place(target)
 	if element, ok := place.(*ast.Element); ok && isText(element.Base.Type()) {
 		source = operand{value: x.textByte(x.value(source))}

@@ -1,7 +1,6 @@
 package sema
 
 import (
-	"blaise/compiler/source"
 	"blaise/compiler/types"
 	"blaise/gen/ast"
 )
@@ -108,7 +107,7 @@ func (x *context) declareBlockVar(n *ast.VarStmt) {
 			n.Initial = x.valueAs(x.expr(n.Init), t)
 		}
 	case n.Init != nil:
-		n.Initial = x.value(x.expr(n.Init))
+		n.Initial = x.collection(x.expr(n.Init))
 		t = x.inferredType(n.Initial)
 		n.Initial = x.convert(n.Initial, t)
 	default:
@@ -150,26 +149,6 @@ func (x *context) HandleIfStmt(n *ast.IfStmt) {
 func (x *context) HandleWhenStmt(n *ast.WhenStmt) {
 	for _, arm := range n.Arms {
 		arm.Test = x.condition(arm.Guard)
-		x.branch(arm.Body)
-	}
-	x.optionalBlock(n.Else)
-}
-
-func (x *context) HandleCaseStmt(n *ast.CaseStmt) {
-	n.Subject = x.valueOf(x.expr(n.Selector), isSelectable, "an ordinal or a string to select on")
-	type label struct{ low, high types.Constant }
-	seen := map[label]source.Span{}
-	for _, arm := range n.Arms {
-		arm.Ranges = make([]*ast.ValueRange, len(arm.Labels))
-		for i, written := range arm.Labels {
-			arm.Ranges[i] = x.rangeOf(x.bracketItem(written), n.Subject.Type())
-			if low, high, ok := constantBounds(arm.Ranges[i]); ok {
-				if earlier, repeated := seen[label{low.Value, high.Value}]; repeated {
-					x.errorf(written.Span(), "this label is repeated").Notef(earlier, "the earlier one is here")
-				}
-				seen[label{low.Value, high.Value}] = written.Span()
-			}
-		}
 		x.branch(arm.Body)
 	}
 	x.optionalBlock(n.Else)

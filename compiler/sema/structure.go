@@ -101,6 +101,7 @@ func (x *context) layOut(s *structure, start int64, packed bool) *types.Layout {
 		return layout
 	}
 	s.layingOut = true
+	defer push(&x.containing, s.typ)()
 	for _, sym := range s.scope().symbols {
 		if sym.kind == fieldSymbol {
 			x.resolve(sym)
@@ -116,7 +117,21 @@ func (x *context) layOut(s *structure, start int64, packed bool) *types.Layout {
 }
 
 func (x *context) containsItself(span source.Span, t types.Type) {
-	x.errorf(span, "%s contains itself; refer to it through a pointer, a dynamic array or a class", t)
+	x.errorf(span, "%s contains itself: %s; refer to it through a pointer, a dynamic array or a class", t, cycleFrom(x.containing, t))
+}
+
+// push adds a type to a chain, and returns what takes it off again.
+func push(chain *[]types.Type, t types.Type) func() {
+	*chain = append(*chain, t)
+	return func() { *chain = (*chain)[:len(*chain)-1] }
+}
+
+func cycleFrom(chain []types.Type, t types.Type) string {
+	text := ""
+	for _, link := range chain[max(slices.Index(chain, t), 0):] {
+		text += link.String() + " -> "
+	}
+	return text + t.String()
 }
 
 func (x *context) checkSize(span source.Span, layout *types.Layout) {

@@ -33,6 +33,7 @@ func (r typeResolver) newVariant(n *ast.VariantType) *types.Variant {
 			return layout
 		}
 		layingOut = true
+		defer push(&x.containing, t)()
 		for i, alternative := range t.Alternatives {
 			alternative.Payload = x.payload(t, n.Alternatives[i].Payload)
 			layout.Place(alternative.Payload, t.TagType().Bytes, false)
@@ -73,6 +74,11 @@ func alternativeOf(t *types.Variant, name source.Name) *types.Alternative {
 func (c choice) isAlternative() bool {
 	_, ok := c.node.(*ast.VariantType)
 	return ok
+}
+
+func (c choice) payload() []*ast.Param {
+	alternatives := c.node.(*ast.VariantType).Alternatives
+	return alternatives[slices.IndexFunc(alternatives, func(a *ast.AlternativeDecl) bool { return a.Name == c.name })].Payload
 }
 
 // typeOfChoice resolves the enumeration or variant, which must not be generic, that has a choice.
@@ -217,9 +223,7 @@ func (u *choiceUse) natural(x *context) ast.Value {
 // inferred completes the constructor of a generic variant from its arguments.
 func (u *choiceUse) inferred(x *context, c choice) ast.Value {
 	template := c.owner
-	alternatives := c.node.(*ast.VariantType).Alternatives
-	declared := alternatives[slices.IndexFunc(alternatives, func(a *ast.AlternativeDecl) bool { return a.Name == c.name })]
-	args, unknown := x.infer(template.scope, template.typeParams(), declared.Payload, u.args)
+	args, unknown := x.infer(template.scope, template.typeParams(), c.payload(), u.args)
 	if unknown == nil {
 		return u.build(x, x.instantiateType(u.span, template, args))
 	}
@@ -251,9 +255,6 @@ func (u *choiceUse) build(x *context, t types.Type) ast.Value {
 			sig.Params = append(sig.Params, types.Param{Name: field.Name, Type: field.Type})
 		}
 		if args, ok := x.bind(u.span, alternative.Name.String(), alternative.Span, sig, u.args); ok {
-			if x.fn == nil && alternative.Tag == 0 && len(args) == 0 {
-				return x.constant(u.span, t, types.ZeroConst{})
-			}
 			return x.arena.NewVariantValue(u.span, t, alternative, args)
 		}
 	}

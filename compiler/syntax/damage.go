@@ -18,14 +18,16 @@ type Damage struct {
 	// Total says that no part of the tree can be trusted.
 	Total bool
 
+	// An error is explained if it starts in one of spans, or is about just one of names.
 	spans []source.Span
+	names map[source.Span]bool
 }
 
 var total = Damage{Declarations: true, Total: true}
 
-// Explains reports whether an error that checking finds at a position may follow from a syntax error.
-func (d *Damage) Explains(at source.Pos) bool {
-	return d.Total || slices.ContainsFunc(d.spans, func(span source.Span) bool { return span.Contains(at) })
+// Explains reports whether an error that checking finds may follow from a syntax error.
+func (d *Damage) Explains(at source.Span) bool {
+	return d.Total || d.names[at] || slices.ContainsFunc(d.spans, func(span source.Span) bool { return span.Contains(at.Start) })
 }
 
 // survey works out the damage.
@@ -56,6 +58,7 @@ func (r *reading) damage(lexical *diag.List) Damage {
 		return total
 	}
 	s := survey{reading: r, doubtful: map[source.Name]bool{}, misdeclared: map[source.Name]bool{}}
+	s.names = map[source.Span]bool{}
 	for _, fault := range faults {
 		s.add(fault)
 	}
@@ -70,7 +73,7 @@ func (r *reading) damage(lexical *diag.List) Damage {
 		case s.misdeclared[r.lexer.Name(t).Key()]:
 			s.spans = append(s.spans, wholeLines(t.Span))
 		case s.doubtful[r.lexer.Name(t).Key()]:
-			s.spans = append(s.spans, source.Span{Start: t.Span.Start, End: t.Span.Start})
+			s.names[t.Span] = true
 		}
 	}
 	return s.Damage
@@ -84,7 +87,7 @@ func wholeLines(span source.Span) source.Span {
 func (s *survey) add(fault builder.Fault) {
 	first, last := min(fault.First, len(s.tokens)-1), min(fault.Last, len(s.tokens)-1)
 	// What is missing at the end of a line is noticed at the start of the next.
-	if fault.Error != nil && first > 0 && fault.Error.Span.Start < s.tokens[first].Span.Start {
+	if first > 0 && (fault.Error != nil && fault.Error.Span.Start < s.tokens[first].Span.Start || fault.Error == nil && s.tokens[first-1].Faulty) {
 		first, last = first-1, max(first-1, last-1)
 	}
 	at, before := s.tokens[first].Span.Start, s.tokens[max(first-1, 0)]
@@ -108,7 +111,9 @@ func (s *survey) add(fault builder.Fault) {
 	s.Declarations = true
 	nameless := text[0].Scanned == token.COLON || text[0].Scanned == token.EQUAL
 	s.Total = s.Total || nameless || fault.Last > fault.First && slices.ContainsFunc(s.tokens[min(fault.First, last):min(fault.Last, last)+1], opensType)
-	s.doubt(text)
+	if s.doubt(text); fault.Understood {
+		return
+	}
 	s.addDeclaration(path)
 	if text[0].Span.Start == at {
 		s.addDeclaration(s.nodesAround(before.Span.Start))
@@ -176,9 +181,7 @@ func (s *survey) addDeclaration(path []ast.Node) {
 		names, n.Type = n.Names, bad
 	case *ast.TypeDecl:
 		names = []*ast.Ident{n.Name}
-		if class, ok := n.Type.(*ast.ClassType); ok {
-			class.Ancestors = append(class.Ancestors, bad) // it may then have any member, and suit any interface
-		} else if !declaresNames(n.Type) {
+		if !declaresNames(n.Type) {
 			n.Type = bad
 		}
 	case *ast.RoutineDecl:
@@ -189,9 +192,15 @@ func (s *survey) addDeclaration(path []ast.Node) {
 	for _, name := range names {
 		s.misdeclared[name.Name.Key()] = true
 	}
-	for _, around := range path[i+1:] {
-		if owner, ok := around.(*ast.TypeDecl); ok {
-			s.spans = append(s.spans, owner.Name.Span())
+	for _, around := range path[i:] {
+		owner, ok := around.(*ast.TypeDecl)
+		if !ok {
+			continue
+		}
+		s.spans = append(s.spans, owner.Name.Span())
+		// An error on a class's first line may have lost an ancestor, and with it any member or interface.
+		if class, ok := owner.Type.(*ast.ClassType); ok && (around == path[i] || path[i].Span().Start.Line() == class.Span().Start.Line()) {
+			class.Ancestors = append(class.Ancestors, bad)
 		}
 	}
 }

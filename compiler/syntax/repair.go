@@ -57,10 +57,11 @@ func (r *reading) repair() {
 }
 
 func (r *reading) apply(e edit, fault builder.Fault) {
+	fault.Understood = e.message != "" && e.end > e.first
 	if e.message != "" {
 		fault.First, fault.Error = e.first, &diag.Diagnostic{Span: r.tokens[e.first].Span, Message: e.message}
 	}
-	if changed := slices.Concat(r.tokens[e.first:e.end], e.with)[0]; changed.Scanned == token.END {
+	if changed := slices.Concat(r.tokens[e.first:e.end], e.with)[0]; changed.Scanned == token.END || changed.Scanned == token.BEGIN {
 		r.unbalanced = true
 	}
 	r.tokens = slices.Replace(r.tokens, e.first, e.end, e.with...)
@@ -78,30 +79,42 @@ func (r *reading) bestEdit(at int) (best edit, found bool) {
 		from--
 	}
 	t := r.newTrial(from, at)
-	t.unedited, _ = t.run(edit{first: at, end: at}, new(builder.Log))
-	least := t.unedited.near
-	for _, e := range append(r.respellings(from, min(at+1, len(r.tokens)-1)), r.missingEnds(t.first, from)...) {
-		if r.spent >= repairBudget {
-			break
-		}
-		if lines := t.faultsLeft(e); lines < least {
-			best, found, least = e, true, lines
+	// A name that is like a keyword, and parses as that keyword, needs no more proof.
+	for _, e := range r.respellings(from, min(at+1, len(r.tokens)-1)) {
+		if _, cured := t.try(e); cured {
+			return e, true
 		}
 	}
-	if !found {
-		least-- // doing away with the error itself is no gain
-	}
-	for i := at; i >= from; i-- {
-		for _, e := range r.editsAt(i) {
+	unedited, _ := t.run(edit{first: at, end: at}, new(builder.Log))
+	least := unedited.lines
+	consider := func(edits []edit, beyond source.Pos) {
+		for _, e := range edits {
 			if least <= 0 || r.spent >= repairBudget {
-				return best, found
+				return
 			}
-			if lines := t.faultsLeft(e); lines < least {
-				best, found, least = e, true, lines
+			if after, cured := t.try(e); cured && after.lines < least && after.first > beyond {
+				best, found, least = e, true, after.lines
 			}
 		}
+	}
+	if consider(r.missingEnds(t.first, from), 0); found || unedited.second >= r.nextRoutine(at) {
+		return best, found
+	}
+	least-- // doing away with the error itself is no gain
+	for i := at; i >= from && least > 0; i-- {
+		consider(r.editsAt(i), unedited.second)
 	}
 	return best, found
+}
+
+// nextRoutine is where errors stop following from the one at an index.
+func (r *reading) nextRoutine(index int) source.Pos {
+	for _, t := range r.tokens[index:min(index+trialLength, len(r.tokens))] {
+		if (t.Scanned == token.PROCEDURE || t.Scanned == token.FUNCTION) && t.Span.Start.Column() == 1 {
+			return t.Span.End
+		}
+	}
+	return nowhere
 }
 
 // respellings takes each name that the file has only once for the keywords that it is like.
@@ -163,22 +176,12 @@ type trial struct {
 	heading []lexer.Token
 	// first and end bound the part, and edits are made between from and the error.
 	first, from, at, end int
-	// Faults from nextRoutine on are independent, so an edit gains nothing by hiding them.
-	nextRoutine source.Pos
-	unedited    outcome
-	arena       ast.Arena
-	buffer      []lexer.Token
+	arena                ast.Arena
+	buffer               []lexer.Token
 }
 
 func (r *reading) newTrial(from, at int) *trial {
 	t := &trial{reading: r, from: from, at: at, end: min(at+trialLength, len(r.tokens)-1)}
-	t.nextRoutine = math.MaxUint64
-	for _, later := range r.tokens[at:t.end] {
-		if (later.Scanned == token.PROCEDURE || later.Scanned == token.FUNCTION) && later.Span.Start.Column() == 1 {
-			t.nextRoutine = later.Span.End
-			break
-		}
-	}
 	after, _ := slices.BinarySearchFunc(r.log.Declarations, from, func(d builder.Declaration, index int) int { return d.First - index })
 	if after == 0 {
 		return t
@@ -199,20 +202,21 @@ func (r *reading) newTrial(from, at int) *trial {
 	return t
 }
 
-// outcome counts lines: those with faults before and from the next routine, and those that were passed over.
-type outcome struct{ near, far, skipped int }
+// outcome is what went wrong in a trial.
+type outcome struct {
+	// lines counts those that have faults or were passed over.
+	lines int
+	// first and second are faults on different lines, or nowhere.
+	first, second source.Pos
+}
 
-// faultsLeft is how many lines near the error have faults after an edit. It is the most that there
-// can be if the edit does not cure the error, or does harm further on.
-func (t *trial) faultsLeft(e edit) int {
+const nowhere source.Pos = math.MaxUint64
+
+// try reports whether an edit cures the error, and if so what is left.
+func (t *trial) try(e edit) (outcome, bool) {
 	const settled = 3 // tokens that must parse after the error
 	shift := len(t.heading) - t.first
-	log := builder.Log{StopFrom: min(t.from, e.first) + shift, StopTo: t.at + shift + len(e.with) - (e.end - e.first) + settled}
-	after, finished := t.run(e, &log)
-	if !finished || after.far > t.unedited.far || after.skipped > t.unedited.skipped {
-		return math.MaxInt
-	}
-	return after.near
+	return t.run(e, &builder.Log{StopFrom: min(t.from, e.first) + shift, StopTo: t.at + shift + len(e.with) - (e.end - e.first) + settled})
 }
 
 func (t *trial) run(e edit, log *builder.Log) (result outcome, finished bool) {
@@ -224,21 +228,20 @@ func (t *trial) run(e edit, log *builder.Log) (result outcome, finished bool) {
 		return result, false
 	}
 	t.spent += len(t.buffer) + trialOverhead
+	result.first, result.second = nowhere, nowhere
 	last, counted := len(t.buffer)-1, 0
 	for _, fault := range log.Faults {
 		at := t.buffer[min(fault.First, last)].Span.Start
 		if cutShort := t.end < len(t.tokens)-1 && fault.First >= last-2; cutShort || at < t.tokens[t.from].Span.Start {
 			continue
 		}
-		result.skipped += t.buffer[min(fault.Last, last)].Span.Start.Line() - at.Line()
-		switch {
-		case at.Line() == counted:
-		case at < t.nextRoutine:
-			result.near++
-		default:
-			result.far++
+		if at.Line() > result.first.Line() && result.first != nowhere {
+			result.second = min(result.second, at)
 		}
-		counted = at.Line()
+		result.first = min(result.first, at)
+		end := t.buffer[min(fault.Last, last)].Span.Start.Line()
+		result.lines += max(end-max(at.Line()-1, counted), 0)
+		counted = max(counted, end)
 	}
 	return result, true
 }

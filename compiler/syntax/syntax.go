@@ -57,7 +57,7 @@ type reading struct {
 	log    builder.Log
 	// mended has the faults that a repair has done away with.
 	mended []builder.Fault
-	// unbalanced says that a repair has added or removed an `end`, perhaps in the wrong place.
+	// unbalanced says that a repair has added or removed a `begin` or an `end`, perhaps in the wrong place.
 	unbalanced bool
 	// spent counts the tokens that were parsed in search of repairs.
 	spent int

@@ -21,8 +21,10 @@ type (
 	RoutineConst struct{ Routine *Routine }
 )
 
-// AggregateConst is a static array or a record.
+// AggregateConst is a static array, a record or a variant.
 type AggregateConst struct {
+	// Alternative is set for a variant, whose Items are the payload.
+	Alternative *Alternative
 	// Items has each element or field in order; nil stands for zero.
 	Items []Constant
 	// Bytes replaces Items in an array of bytes that was embedded from a file.
@@ -42,3 +44,22 @@ func (*AggregateConst) constant() {}
 
 // Has reports whether ordinal n is in the set.
 func (s SetConst) Has(n int64) bool { return n >= 0 && n < 256 && s[n/64]>>(n%64)&1 != 0 }
+
+// Parts calls visit with the type, the offset and the value of each part of a constant of type t.
+func (c *AggregateConst) Parts(t Type, visit func(t Type, offset int64, value Constant)) {
+	var fields []*Field
+	switch t := t.(type) {
+	case *Record:
+		fields = t.Layout().Fields
+	case *Variant:
+		fields = c.Alternative.Payload
+		visit(t.TagType(), 0, IntConst(c.Alternative.Tag))
+	}
+	for i, item := range c.Items {
+		if fields != nil {
+			visit(fields[i].Type, fields[i].Offset, item)
+		} else {
+			visit(Elem(t), int64(i)*SizeOf(Elem(t)), item)
+		}
+	}
+}

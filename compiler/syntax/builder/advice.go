@@ -44,6 +44,10 @@ func (b *Builder) advice(wanted string) string {
 		return "a parameter needs a type; in place of an untyped one, take a Pointer or make the routine generic"
 	case wanted == "':'" && found == token.ASSIGN && b.depths[Statements] == 0:
 		return "a variable in a var section needs a type, as in var N: Integer = 1; var N := 1 is a statement"
+	case wanted == "':'" && found == token.DOT && b.depths[Statements] > 0:
+		return "an arm of a match names only the alternative, without its type"
+	case wanted == "')'" && found == token.LPAREN && before == token.IDENT && b.depths[Statements] > 0:
+		return "patterns do not nest; bind the payload to a name, and match that"
 	case found == token.COLON && wanted == "';' or 'end'":
 		return "Blaise has no labels; to assign, write ':='"
 	case found == token.ASSIGN && (wanted == "'then'" || wanted == "'do'" || wanted == "')'"):
@@ -64,6 +68,14 @@ func (b *Builder) advice(wanted string) string {
 		return "a string has no fixed length in Blaise; write 'string'"
 	case found == token.DOT && before == token.END && wanted == "';'":
 		return "the file ends inside a routine; an 'end' is missing above, or a heading has no body"
+	case found == token.NOT && after == token.IN:
+		return "Blaise has no 'not in'; write not (X in S)"
+	case found == token.IF && wanted == "an expression":
+		return "'if' is a statement, and has no value; assign in each branch"
+	case found == token.RANGE && wanted == "'do'":
+		return "a loop over a range is written for I := First to Last"
+	case wanted == "';'" && before == token.DEFAULT:
+		return "a property has no default value in Blaise; delete it, and set the field in a constructor"
 	case found == token.USES:
 		return "there is one 'uses' list, straight after 'program Name;', 'interface' or 'implementation'"
 	case found == token.IDENT && followsName[after] && wanted == "a declaration or 'begin'":
@@ -151,7 +163,7 @@ func (b *Builder) repairType() {
 	case b.atWord(token.OBJECT) && b.peek(-1) == token.EQUAL && after != token.SEMICOLON && after != token.DOT:
 		b.report(b.at, "Blaise has no 'object' types; write 'class' or 'record'")
 		b.rename(token.CLASS)
-	case b.next == token.CLASS && b.peek(2) == token.LPAREN && (b.spells(1, "abstract") || b.spells(1, "sealed")):
+	case b.next == token.CLASS && !followsName[b.peek(2)] && (b.spells(1, "abstract") || b.spells(1, "sealed")):
 		b.report(b.at+1, "a class is not marked '%s' in Blaise; delete the word", b.wordAt(1))
 		b.skip(1)
 		b.rename(token.CLASS)
@@ -173,5 +185,6 @@ func (b *Builder) dropVariantPart() {
 	for kind := b.next; kind != token.END && kind != token.EOF; kind = b.tokens[i].Kind {
 		i = b.skipBrackets(i) + 1
 	}
+	b.noteSkipped(i - 1)
 	b.seek(i)
 }

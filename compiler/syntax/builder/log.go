@@ -27,6 +27,8 @@ type Fault struct {
 	First, Last int
 	// Error is nil if the fault may follow from an earlier one.
 	Error *diag.Diagnostic
+	// Understood says that the parser knew what was meant, and went on as if that had been written.
+	Understood bool
 }
 
 // Declaration is the first token of one, and the word of the section that it is in, if any.
@@ -40,7 +42,7 @@ func (b *Builder) noteFault(index int, d *diag.Diagnostic) {
 	if b.log.GaveUp {
 		return
 	}
-	b.log.Faults = append(b.log.Faults, Fault{index, index, d})
+	b.log.Faults = append(b.log.Faults, Fault{First: index, Last: index, Error: d})
 	if index >= b.log.StopFrom && index < b.log.StopTo {
 		panic(Stopped{})
 	}

@@ -31,7 +31,11 @@ func (b *Builder) Wants(what string) { b.wants = what }
 
 // report adds an error at a token, whose meaning is clear enough to go on.
 func (b *Builder) report(index int, format string, args ...any) *diag.Diagnostic {
-	return b.reportAt(index, b.token(index).Span, format, args...)
+	d := b.reportAt(index, b.token(index).Span, format, args...)
+	if faults := b.log.Faults; len(faults) > 0 && faults[len(faults)-1].Error == d {
+		faults[len(faults)-1].Understood = true
+	}
+	return d
 }
 
 func (b *Builder) reportAt(index int, span source.Span, format string, args ...any) *diag.Diagnostic {

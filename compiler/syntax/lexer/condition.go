@@ -108,6 +108,11 @@ func (e *evaluator) operand() int64 {
 	case e.accept("("):
 		defer e.expect(")")
 		return e.or()
+	case e.accept("sizeof"):
+		e.expect("(")
+		e.expect("pointer")
+		e.expect(")")
+		return 8
 	case e.accept("defined"):
 		e.expect("(")
 		_, defined := e.lexer.symbols()[strings.ToLower(e.word)]

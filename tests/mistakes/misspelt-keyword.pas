@@ -1,0 +1,10 @@
+program MisspeltKeyword;
+
+prodecure Greet();
+begin
+  WriteLn('hello')
+end;
+
+begin
+  Greet()
+end.
