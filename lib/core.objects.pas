@@ -49,6 +49,8 @@ var
 [Allocates] function NewInstance(Table: Pointer): Pointer;
 // The drop routine of objects, interfaces and closure environments.
 [NoRaise] [NoInline] procedure DropObject(Obj: Pointer);
+// Takes the place of DropObject for a new object that only a Pointer refers to, which then lives for good.
+[NoRaise] [NoInline] procedure SpareObject(Obj: Pointer);
 // Releases the fields of an object whose Destroy has run, and frees it.
 [NoRaise] procedure FreeObject(Obj: Pointer); inline;
 // The body of the drop routine of an array with counted elements.
@@ -193,6 +195,11 @@ begin
   if (Depth = 0) and (ThisThread()^.DropQueue <> nil) then
     DrainQueue();
   ThisThread()^.DropDepth := Depth;
+end;
+
+procedure SpareObject(Obj: Pointer);
+begin
+  PInt32(Obj - 8)^ := 1;
 end;
 
 procedure DropObject(Obj: Pointer);

@@ -34,7 +34,10 @@ func (f *function) VisitConvert(n *ast.Convert) value {
 	}
 	v := f.value(n.Operand)
 	if _, isNew := n.Operand.(*ast.Construct); isNew && n.Type() == types.RawPointer {
-		f.retain(v) // the pointer would dangle at the end of the statement
+		// Unless the statement finds it an owner, the object must outlive it, or the pointer would dangle.
+		f.take(v)
+		v.shape = f.shapes.strayObject
+		v = f.adopt(v)
 	}
 	return f.retype(v, to)
 }

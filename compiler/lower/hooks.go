@@ -61,6 +61,7 @@ const (
 	newObject
 	newInstance
 	dropObject
+	spareObject
 	dropElements
 	isInstance
 	classInherits
@@ -122,6 +123,7 @@ var hookNames = [hookCount]string{
 	allocateZeroed: "Memory.AllocateZeroed", freeRaw: "Memory.FreeRaw",
 
 	newObject: "Objects.NewObject", newInstance: "Objects.NewInstance", dropObject: "Objects.DropObject",
+	spareObject:  "Objects.SpareObject",
 	dropElements: "Objects.DropElements", isInstance: "Objects.IsInstance", classInherits: "Objects.ClassInherits",
 	findInterface: "Objects.FindInterface", nameOfClass: "Objects.NameOfClass",
 

@@ -88,6 +88,8 @@ type shapeTable struct {
 
 	integers [ir.MemU32 + 1]*shape
 	cell     *blockKind
+	// strayObject is the shape of a temporary whose last release frees nothing.
+	strayObject *shape
 	// silentObject is the shape of the classes that pass isSilentClass.
 	silentObject  *shape
 	isSilentClass func(*types.Class) bool
@@ -125,6 +127,7 @@ func (t *shapeTable) init() {
 	t.void, t.word = &shape{align: 1}, t.integers[ir.MemFull]
 	t.single, t.double = flat(part{typ: ir.F32, alias: ir.AliasF32}), flat(part{typ: ir.F64, alias: ir.AliasF64})
 	t.text, t.object = counted(1, 0, &blockKind{hook: dropString}), counted(1, 0, objects)
+	t.strayObject = counted(1, 0, &blockKind{hook: spareObject})
 	t.silentObject = counted(1, 0, &blockKind{hook: dropObject})
 	t.iface, t.closure = counted(2, 0, objects), counted(2, 1, objects)
 	t.pair = flat(wordAt(0, ir.Alias64), wordAt(8, ir.Alias64))
@@ -358,5 +361,5 @@ func (t *shapeTable) isQuietReference(r reference) bool {
 	case r.block.array != nil:
 		return t.isQuiet(t.of(r.block.array.Elem()))
 	}
-	return r.block.hook != dropObject
+	return r.block.hook != dropObject && r.block.hook != spareObject
 }

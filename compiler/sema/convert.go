@@ -224,9 +224,6 @@ func (x *context) applyConversion(v ast.Value, kind ast.Conversion, to types.Typ
 	if v.Type() == to || kind == ast.ConvertRetype && types.Identical(v.Type(), to) {
 		return v
 	}
-	if _, isNew := v.(*ast.Construct); isNew && to == types.RawPointer {
-		x.warnf(v.Span(), "a Pointer does not own an object, so this one is never freed; keep it in a variable or a TObjectList")
-	}
 	return x.arena.NewConvert(v.Span(), to, kind, v)
 }
 

@@ -142,7 +142,12 @@ func (g *generator) address(t *typ) expr {
 	g.variables = filter(g.variables, func(v *variable) bool { return v.place().static })
 	for !g.isRash() {
 		if p, _ := g.place(is(t.element), true); p.static {
-			return expr{text: t.name + "(@" + p.text + ")", t: t, eval: func(f *frame) value { return p.locate(f) }}
+			return expr{text: t.name + "(@" + p.text + ")", t: t, eval: func(f *frame) value {
+				at := p.prepare(f)
+				f.addressing = true
+				defer func() { f.addressing = false }()
+				return at()
+			}}
 		}
 	}
 	return null(t)

@@ -66,6 +66,8 @@ type machine struct {
 	steps, depth int
 	hash         int64
 	failedCheck  bool
+	// addressing is set while @ finds its operand, which may lie just past the end of an array.
+	addressing bool
 }
 
 const (
@@ -119,6 +121,7 @@ func (m *machine) check(passes bool, class exception) {
 }
 
 func (m *machine) checkIndex(i int64, length int) {
+	require(!m.addressing || i != int64(length))
 	m.check(i >= 0 && i < int64(length), "ERangeError")
 }
 
