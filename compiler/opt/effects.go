@@ -42,13 +42,15 @@ func (e effects) overlaps(other effects) bool {
 type location struct {
 	base, root   ir.Value
 	offset, size int64
-	alias        ir.Alias
+	// stated is the instruction's own offset, which shows a block's header even if the block is a sum.
+	stated int32
+	alias  ir.Alias
 	// private says that root is a slot whose address goes nowhere.
 	private bool
 }
 
 func (o *optimiser) locate(address ir.Value, offset, size int64, alias ir.Alias) location {
-	base := o.Resolve(address)
+	base, stated := o.Resolve(address), int32(offset)
 	for range 4 {
 		x, n, ok := o.split(base, ir.Add)
 		if !ok || !fitsInt32(n) {
@@ -57,7 +59,7 @@ func (o *optimiser) locate(address ir.Value, offset, size int64, alias ir.Alias)
 		base, offset = x, offset+n
 	}
 	root := o.fact(base).root
-	return location{base, root, offset, size, alias, o.op(root) == ir.SlotAddr && !o.slots[o.Insts[root].Aux].escapes}
+	return location{base, root, offset, size, stated, alias, o.op(root) == ir.SlotAddr && !o.slots[o.Insts[root].Aux].escapes}
 }
 
 // target returns where a Load, Store, Length, MatchBytes, Zero or Move works; for Move, its destination.
@@ -86,13 +88,17 @@ func (o *optimiser) moveSource(v ir.Value) location {
 	return o.locate(o.Insts[v].Args[1], 0, o.Insts[o.arg(v, 2)].Aux, ir.AliasAny)
 }
 
-func (l location) mayBeLength() bool {
-	return l.alias == ir.AliasLength || l.offset == ir.LengthOffset && (l.alias == ir.AliasAny || l.alias == ir.AliasRuntime)
+func isRaw(alias ir.Alias) bool { return alias == ir.AliasAny || alias == ir.AliasRuntime }
+
+func (l location) mayBeHeader(offset int32) bool {
+	return (l.stated == offset || l.offset == int64(offset)) && isRaw(l.alias)
 }
 
-func (l location) mayBeCount() bool {
-	return l.offset == ir.CountOffset && l.root == ir.None && (l.alias == ir.AliasAny || l.alias == ir.AliasRuntime)
+func (l location) mayBeLength() bool {
+	return l.alias == ir.AliasLength || l.mayBeHeader(ir.LengthOffset)
 }
+
+func (l location) mayBeCount() bool { return l.root == ir.None && l.mayBeHeader(ir.CountOffset) }
 
 func (l location) contains(other location) bool {
 	return l.base == other.base && l.offset <= other.offset && other.offset+other.size <= l.offset+l.size

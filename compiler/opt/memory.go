@@ -112,6 +112,10 @@ func (o *optimiser) simplifyCall(v ir.Value) {
 // foldAddress moves the constants of base + (index + c) * size + c into the access's offset.
 func (o *optimiser) foldAddress(v ir.Value) {
 	address, offset := o.Insts[v].Args[0], int64(o.Insts[v].Offset())
+	// Only its offset shows that an access reads a count, or changes a length.
+	if op := o.op(v); (op == ir.Load && offset == ir.CountOffset || op == ir.Store && offset == ir.LengthOffset) && isRaw(o.Insts[v].Alias()) {
+		return
+	}
 	if x, n, ok := o.split(address, ir.Add); ok && fitsInt32(n) {
 		address, offset = x, offset+n
 	}

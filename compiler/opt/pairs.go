@@ -65,7 +65,7 @@ func (o *optimiser) seesCounts(v ir.Value) bool {
 	case ir.Release:
 		return inst.Flags&ir.Volatile != 0 || inst.MayDestroy()
 	case ir.Load, ir.Store:
-		return inst.Alias() == ir.AliasAny || inst.Alias() == ir.AliasRuntime || inst.Flags&ir.Volatile != 0
+		return isRaw(inst.Alias()) || inst.Flags&ir.Volatile != 0
 	default:
 		return inst.Op == ir.Call || isOpaque(inst.Op)
 	}
