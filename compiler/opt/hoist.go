@@ -175,29 +175,3 @@ func (o *optimiser) hoistInvariants() bool {
 	}
 	return false
 }
-
-// keepPolling makes Volatile the load in "while not Done do", if the loop never writes it. Only
-// another thread can end such a loop, and programs rely on that.
-func (o *optimiser) keepPolling() {
-	for i := 0; i < len(o.cfg.Order) && len(o.cfg.Loops) > 1; i++ {
-		b := o.cfg.Order[i]
-		id, succs := o.cfg.LoopOf[b], o.Blocks[b].Succs
-		leaves := func(succ ir.BlockID) bool { return !o.Blocks[succ].Cold && !o.cfg.InLoop(succ, id) }
-		if id == 0 || o.last(b).Op != ir.If || !slices.ContainsFunc(succs, leaves) {
-			continue
-		}
-		flag := o.arg(o.Terminator(b), 0)
-		for o.op(flag).IsComparison() {
-			if x, y := o.arg(flag, 0), o.arg(flag, 1); o.isOutside(y, id) {
-				flag = x
-			} else if flag = y; !o.isOutside(x, id) {
-				flag = ir.None
-			}
-		}
-		if o.op(flag) == ir.Load && !o.isOutside(flag, id) {
-			if at := o.target(flag); o.isOutside(at.base, id) && !at.private && !o.loopWrites[id].overlaps(o.effectsOf(at)) {
-				o.Insts[flag].Flags |= ir.Volatile
-			}
-		}
-	}
-}
