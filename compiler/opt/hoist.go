@@ -124,6 +124,8 @@ func (o *optimiser) planHoisting(l *loop, guard *versioning) {
 					o.steps = append(o.steps, v)
 				}
 			}
+		} else if certain && o.makesHotCall(b) {
+			certain = false
 		}
 		isGuarded := len(o.steps) > 0 && o.steps[len(o.steps)-1] == o.Terminator(b)
 		if !isGuarded && slices.ContainsFunc(block.Succs, func(succ ir.BlockID) bool { return !o.inLoop(succ, l) }) {

@@ -391,10 +391,10 @@ func (o *optimiser) constantTrips(l *loop) int {
 	return 0
 }
 
-func (o *optimiser) hasHotCall(l *loop) bool {
-	return slices.ContainsFunc(l.blocks, func(b ir.BlockID) bool {
-		return !o.Blocks[b].Cold && slices.ContainsFunc(o.Blocks[b].Insts, func(v ir.Value) bool { return o.op(v) == ir.Call })
-	})
+func (o *optimiser) hasHotCall(l *loop) bool { return slices.ContainsFunc(l.blocks, o.makesHotCall) }
+
+func (o *optimiser) makesHotCall(b ir.BlockID) bool {
+	return !o.Blocks[b].Cold && slices.ContainsFunc(o.Blocks[b].Insts, func(v ir.Value) bool { return o.op(v) == ir.Call })
 }
 
 // removeDeadLoops ends after one trip each loop that only counts to a limit.

@@ -90,7 +90,7 @@ func (s *versioning) canGuard(v ir.Value, everyTrip bool) bool {
 		return everyTrip && s.Insts[v].Mem == ir.MemI32 && v != s.counter.next && s.isStepOrIndex(v) && s.slope(v, 0) <= steepestSlope
 	}
 	condition, passes, isCheck := s.check(v)
-	if !isCheck {
+	if _, exit, exits := s.exitOf(s.Insts[v].Block, s.l); !isCheck || exits && !s.Blocks[exit].Cold {
 		return false
 	}
 	isProtected := !everyTrip && s.isProtected(s.Insts[v].Block)
