@@ -37,14 +37,16 @@ func isAggregate(t types.Type) bool {
 	return false
 }
 
-// isReinterpreted reports whether a node is a pointer's whole target, a part of that of a cast pointer,
-// or any part of a cast to or from a record or array.
+// isReinterpreted reports whether a node is within a pointer's target, or a cast to or from a record or
+// array. A link or a counted field is taken at its word unless its pointer is cast, so that trees stay fast.
 func isReinterpreted(node ast.Value) bool {
+	_, isLink := node.Type().(*types.Pointer)
+	isTrusted := isLink || types.IsManaged(node.Type())
 	for whole := true; ; {
 		switch n := node.(type) {
 		case *ast.Deref:
 			_, isCast := n.Pointer.(*ast.Convert)
-			return whole || isCast
+			return whole || isCast || !isTrusted
 		case *ast.Convert:
 			if node = n.Operand; n.Kind == ast.ConvertRetype && (isAggregate(n.Type()) || isAggregate(node.Type())) {
 				return true

@@ -1,4 +1,4 @@
-// Memory that is seen as two types: through a cast argument, and as a variant's alternatives.
+// Memory that is seen as two types: through a cast argument or a pointer, and as a variant's alternatives.
 program Overlays;
 
 type
@@ -8,7 +8,7 @@ type
   THalves = record Low, High: Integer end;
   TItem = variant Text(S: string); Number(N: Int) end;
 
-var Six: TSix; Wide: Int64; Item: TItem;
+var Six: TSix; Wide: Int64; Item: TItem; Halves: ^THalves;
 
 [NoInline] procedure Bump(var R: TOtherSix); begin R.P := R.P + 6 end;
 [NoInline] procedure Clear(var Raw: TRaw); begin for var I := 0 to High(Raw) do Raw[I] := 0 end;
@@ -32,6 +32,10 @@ begin
   WriteLn(FirstByte(TRaw(Six)));
   Wide := 1;
   Step(THalves(Wide).High);
+  WriteLn(Wide);
+  Halves := Pointer(@Wide);
+  Wide := 2;
+  Step(Halves^.Low);
   WriteLn(Wide);
   Item := Number(5);
   WriteLn(Total(30))
