@@ -20,14 +20,15 @@ import (
 
 // Backend is the back end under test.
 type Backend struct {
-	Arch obj.Arch
+	Arch       obj.Arch
+	HasVectors bool
 	// Build returns the executable for a finished module, which it may use up.
 	Build func(t *testing.T, module *ir.Module, options link.Options) []byte
 }
 
 // Native returns the back end that encodes and links for a target.
 func Native(arch obj.Arch, target native.Target, options native.Options) Backend {
-	return Backend{arch, func(t *testing.T, module *ir.Module, linking link.Options) []byte {
+	return Backend{arch, true, func(t *testing.T, module *ir.Module, linking link.Options) []byte {
 		compiler, code := native.NewCompiler(target, options), make([]*obj.Code, len(module.Symbols))
 		for id, sym := range module.Symbols {
 			if sym.Func != nil || sym.Asm != nil {
@@ -42,7 +43,7 @@ func Native(arch obj.Arch, target native.Target, options native.Options) Backend
 
 // Assembled returns the back end that prints a program, and builds it by the commands in its first comment.
 func Assembled(arch obj.Arch, target native.Target, syntax string) Backend {
-	return Backend{arch, func(t *testing.T, module *ir.Module, linking link.Options) []byte {
+	return Backend{arch, true, func(t *testing.T, module *ir.Module, linking link.Options) []byte {
 		text := Must(native.Print(target, syntax, Must(link.Merge([]*ir.Module{module}, linking))(t), native.Options{}))(t)
 		heading, _, _ := strings.Cut(string(text), "\n")
 		_, commands, _ := strings.Cut(strings.TrimSuffix(heading, "*/"), "with: ")

@@ -8,12 +8,13 @@ import (
 	"blaise/compiler/ir"
 )
 
-// machine runs scalar IR, as the oracle for back ends. A value is held as ir.Const holds it.
+// machine runs IR, as the oracle for back ends. A scalar is held as ir.Const holds it, and a vector as an index.
 type machine struct {
 	module    *ir.Module
 	memory    []byte
 	addresses []int64 // by symbol; a routine's is its number
 	thread    int64
+	vectors   [][16]byte
 }
 
 // Interpret calls a routine, and returns the bytes that a symbol is left with.
@@ -38,12 +39,20 @@ func (m *machine) allocate(size int64) int64 {
 }
 
 func (m *machine) load(address int64, t ir.Type, mem ir.Mem) int64 {
+	return decode(m.memory[address:], t, mem)
+}
+
+func decode(bytes []byte, t ir.Type, mem ir.Mem) int64 {
 	var data [8]byte
-	copy(data[:mem.Size(t)], m.memory[address:])
+	copy(data[:mem.Size(t)], bytes)
 	return mem.Extend(int64(binary.LittleEndian.Uint64(data[:])))
 }
 
 func (m *machine) store(address int64, t ir.Type, mem ir.Mem, value int64) {
+	if t.IsVector() {
+		copy(m.memory[address:], m.vectors[value][:])
+		return
+	}
 	copy(m.memory[address:], binary.LittleEndian.AppendUint64(nil, uint64(value))[:mem.Size(t)])
 }
 
@@ -54,7 +63,9 @@ func (m *machine) call(routine ir.SymID, params []int64) []int64 {
 	for v, inst := range f.Insts {
 		switch inst.Op {
 		case ir.Const:
-			values[v] = inst.Aux
+			if values[v] = inst.Aux; inst.Type.IsVector() {
+				values[v] = m.pack(inst.Aux, inst.Aux)
+			}
 		case ir.Addr:
 			values[v] = m.addresses[inst.Aux]
 		case ir.SlotAddr:
@@ -116,7 +127,12 @@ func truth(holds bool) int64 {
 
 func (m *machine) execute(f *ir.Func, inst *ir.Inst, args []int64) (result int64) {
 	a, b := args[0], args[1]
+	if inst.Type.IsVector() && inst.Op != ir.Select && inst.Op != ir.Copy {
+		return m.executeVector(inst, a, b)
+	}
 	switch inst.Op {
+	case ir.Half:
+		return decode(m.vectors[a][8*inst.Aux:], ir.I64, ir.MemFull)
 	case ir.Load:
 		return m.load(a+int64(inst.Offset()), inst.Type, inst.Mem)
 	case ir.Store:
@@ -162,12 +178,14 @@ func (m *machine) execute(f *ir.Func, inst *ir.Inst, args []int64) (result int64
 		return floatBits(ir.F64, float64(a))
 	default:
 		if t := f.Insts[inst.Args[0]].Type; t != ir.I64 {
-			return executeFloat(inst, (&ir.Inst{Type: t, Aux: a}).FloatValue(), (&ir.Inst{Type: t, Aux: b}).FloatValue())
+			return executeFloat(inst, floatOf(t, a), floatOf(t, b))
 		}
 		result, _ = ir.EvalInt(inst.Op, inst.Mem, a, b)
 	}
 	return result
 }
+
+func floatOf(t ir.Type, bits int64) float64 { return (&ir.Inst{Type: t, Aux: bits}).FloatValue() }
 
 func floatBits(t ir.Type, x float64) int64 {
 	if t == ir.F32 {

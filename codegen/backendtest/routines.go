@@ -18,10 +18,10 @@ var seedFactor = flag.Int("seeds", 1, "how many times the usual number of random
 func RandomRoutines(t *testing.T, backend Backend, programs int) {
 	for seed := range programs * *seedFactor {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			module, routine, output := RandomProgram(uint64(seed))
+			// Only the optimiser knows ranges, so it takes part in every other program. It is never given vectors.
+			module, routine, output := randomProgram(uint64(seed), backend.HasVectors && seed%4 == 2)
 			want := Interpret(module, routine, output)
 			AddMain(module, backend.Arch, routine, output)
-			// Only the optimiser knows ranges, so it takes part in every other program.
 			got := backend.run(t, module, t.TempDir(), opt.Options{Optimise: seed%2 == 1})
 			for at := 0; !bytes.Equal(got, want); at += 8 {
 				if len(got) != len(want) || !bytes.Equal(got[at:at+8], want[at:at+8]) {
@@ -46,12 +46,13 @@ const (
 type generator struct {
 	ir.Builder
 	random
-	module       *ir.Module
-	output, free ir.SymID
-	threadVar    ir.SymID
-	callees      []ir.SymID
+	module             *ir.Module
+	output, free       ir.SymID
+	threadVar, scratch ir.SymID
+	withVectors        bool
+	callees            []ir.SymID
 
-	vars  [ir.F64 + 1][]ir.Var
+	vars  [ir.F64x2 + 1][]ir.Var
 	slot  ir.Value
 	exits []ir.BlockID
 	// budget is the number of statements left, and calls that of calls.
@@ -60,7 +61,11 @@ type generator struct {
 
 // RandomProgram returns a module, a routine that runs the others, and the data that they change.
 func RandomProgram(seed uint64) (module *ir.Module, routine, output ir.SymID) {
-	g := &generator{random: rand.New(rand.NewPCG(seed, 0)), module: ir.NewModule("random")}
+	return randomProgram(seed, false)
+}
+
+func randomProgram(seed uint64, withVectors bool) (module *ir.Module, routine, output ir.SymID) {
+	g := &generator{random: rand.New(rand.NewPCG(seed, 0)), module: ir.NewModule("random"), withVectors: withVectors}
 	data := make([]byte, workOffset+workSize)
 	for i := workOffset; i < len(data); i++ {
 		data[i] = byte(g.IntN(256))
@@ -69,7 +74,8 @@ func RandomProgram(seed uint64) (module *ir.Module, routine, output ir.SymID) {
 		data[blocksOffset+i*blockSize], data[blocksOffset+i*blockSize+8] = byte(3+i), 1
 	}
 	g.output = g.module.Add(&ir.Symbol{Name: "output", Kind: ir.Writable, Linkage: ir.Local, Data: data, Size: int64(len(data)), Align: 16})
-	g.threadVar = g.module.Add(&ir.Symbol{Name: "local", Kind: ir.ThreadLocal, Linkage: ir.Local, Size: 256, Align: 8})
+	g.threadVar = g.module.Add(&ir.Symbol{Name: "local", Kind: ir.ThreadLocal, Linkage: ir.Local, Size: 512, Align: 8})
+	g.scratch = g.module.Add(&ir.Symbol{Name: "scratch", Kind: ir.Writable, Linkage: ir.Local, Size: 16, Align: 8})
 	g.free = define(g.module, &g.Builder, "free", &ir.Signature{Params: []ir.Slotted{{Type: ir.I64}}}, g.freeBody)
 	for n := range routineCount {
 		sig := &ir.Signature{Params: g.scalars(g.IntN(1 + pick(g, 3, 20))), Results: g.scalars(g.IntN(ir.MaxResults + 1))}
@@ -113,8 +119,12 @@ func (g *generator) freeBody() {
 }
 
 func (g *generator) declare(ints, floats int) {
-	g.vars, g.slot, g.exits = [ir.F64 + 1][]ir.Var{}, ir.None, nil
-	for t, count := range [...]int{ir.I64: ints, ir.F32: floats/3 + 1, ir.F64: floats} {
+	g.vars, g.slot, g.exits = [ir.F64x2 + 1][]ir.Var{}, ir.None, nil
+	counts := []int{ir.I64: ints, ir.F32: floats/3 + 1, ir.F64: floats}
+	for g.withVectors && len(counts) < len(g.vars) {
+		counts = append(counts, 1+floats/8)
+	}
+	for t, count := range counts {
 		for range count {
 			v := g.NewVar(ir.Type(t))
 			g.set(v, g.constant(ir.Type(t)))
@@ -128,21 +138,37 @@ func (g *generator) body(number int, sig *ir.Signature) {
 	for i, param := range sig.Params {
 		g.set(pick(g, g.vars[param.Type]...), g.Param(i))
 	}
+	// Ways out may share a block that only returns, which the layout copies.
+	shared, results := g.NewBlock(), make([]ir.Var, len(sig.Results))
+	for i, result := range sig.Results {
+		results[i] = g.NewVar(result.Type)
+	}
+	setResults := func() {
+		for i, result := range sig.Results {
+			g.set(results[i], g.value(result.Type, 1))
+		}
+	}
+	giveResults := func() {
+		var values []ir.Value
+		for _, result := range results {
+			values = append(values, g.Get(result))
+		}
+		g.Return(values...)
+	}
 	leave := func() {
 		g.report(number)
-		var results []ir.Value
-		for _, result := range sig.Results {
-			results = append(results, g.value(result.Type, 1))
-		}
-		g.Return(results...)
+		setResults()
+		pick(g, giveResults, func() { g.Jump(shared) })()
 	}
 	// Early exits may run without the frame.
 	for g.calls = 0; g.IntN(2) == 0; {
-		exit, next := g.NewBlock(), g.NewBlock()
+		exit, next := pick(g, g.NewBlock(), shared), g.NewBlock()
 		g.statement()
-		g.If(g.condition(1), exit, next)
-		g.SetBlock(exit)
-		leave()
+		setResults()
+		if g.If(g.condition(1), exit, next); exit != shared {
+			g.SetBlock(exit)
+			leave()
+		}
 		g.SetBlock(next)
 	}
 	if g.IntN(4) == 0 {
@@ -159,6 +185,8 @@ func (g *generator) body(number int, sig *ir.Signature) {
 		g.SetBlock(exit)
 		leave()
 	}
+	g.SetBlock(shared)
+	giveResults()
 }
 
 // report folds most of the variables into a routine's checksum.
@@ -167,7 +195,7 @@ func (g *generator) report(number int) {
 	for _, vars := range g.vars {
 		for _, v := range vars {
 			if g.IntN(4) > 0 {
-				sum = g.Binary(ir.Add, g.Binary(ir.Mul, sum, g.Int(31)), g.Convert(ir.Bitcast, ir.I64, g.withoutNaN(g.Get(v))))
+				sum = g.Binary(ir.Add, g.Binary(ir.Mul, sum, g.Int(31)), g.Convert(ir.Bitcast, ir.I64, g.withoutNaN(g.scalarOf(g.Get(v)))))
 			}
 		}
 	}
@@ -175,7 +203,7 @@ func (g *generator) report(number int) {
 }
 
 func (g *generator) withoutNaN(x ir.Value) ir.Value {
-	if g.TypeOf(x) == ir.I64 {
+	if !g.TypeOf(x).IsFloat() {
 		return x
 	}
 	return g.Select(g.Binary(ir.Eq, x, x), x, g.Float(g.TypeOf(x), 7))
@@ -203,7 +231,11 @@ func (g *generator) statements(depth int) {
 }
 
 func (g *generator) statement() {
-	switch t := g.anyType(); g.IntN(16) {
+	t, kind := g.anyType(), g.IntN(16)
+	if g.withVectors && kind >= 7 && g.IntN(2) == 0 {
+		t = ir.I8x16 + ir.Type(g.IntN(int(ir.F64x2-ir.I8x16)+1))
+	}
+	switch kind {
 	case 0, 1:
 		base, offset := g.address()
 		g.Store(g.memFor(t), base, offset, g.withoutNaN(g.value(t, 2)), ir.AliasAny)
@@ -227,7 +259,8 @@ func (g *generator) statement() {
 	case 6:
 		g.bulk()
 	case 8:
-		g.neighbours(t)
+		base, offset := g.address()
+		g.neighbours(min(t, ir.I64x2), base, offset, 2+g.IntN(6))
 	case 7:
 		// A rotation of variables makes cycles of moves.
 		first := pick(g, g.vars[t]...)
@@ -243,11 +276,10 @@ func (g *generator) statement() {
 }
 
 // neighbours reads and writes at and near one address, for a target that pairs or reorders accesses.
-func (g *generator) neighbours(t ir.Type) {
-	base, offset := g.address()
+func (g *generator) neighbours(t ir.Type, base ir.Value, offset int32, count int) {
 	mem := g.memFor(t)
-	for range 2 + g.IntN(6) {
-		at := offset + g.Int32N(4)*int32(mem.Size(t)) + pick[int32](g, 0, 0, 0, 1)
+	for range count {
+		at := offset + g.Int32N(min(int32(count), 4))*int32(mem.Size(t)) + pick[int32](g, 0, 0, 0, 1)
 		if g.IntN(2) == 0 {
 			g.assign(g.Load(t, mem, base, at, ir.AliasAny))
 		} else {
@@ -342,12 +374,19 @@ func (g *generator) checkBound(within, outside ir.BlockID) {
 func (g *generator) loop(depth int, done ir.BlockID) {
 	counter, head, body := g.NewVar(ir.I64), g.NewBlock(), g.NewBlock()
 	g.Set(counter, g.Int(2+g.Int64N(3)))
+	cursor, step := g.NewVar(ir.I64), pick[int32](g, 1, 8, -8, 16, 256)
+	g.Set(cursor, g.Offset(g.Addr(g.output), workOffset+128))
 	// The second way in makes a loop that has no header.
 	g.If(pick(g, g.Int(1), g.Int(1), g.Int(0), g.condition(0)), head, body)
 	g.SetBlock(head)
 	g.If(g.Binary(ir.Lt, g.Int(0), g.Get(counter)), body, done)
 	g.SetBlock(body)
 	g.Set(counter, g.Offset(g.Get(counter), -1))
+	// A target may merge an access with the step of its address, before or after.
+	for range g.IntN(3) {
+		g.neighbours(g.anyType(), g.Get(cursor), pick(g, 0, step), g.IntN(3))
+		g.Set(cursor, g.Offset(g.Get(cursor), int64(step)))
+	}
 	g.exits = append(g.exits, done)
 	g.statements(depth)
 	g.exits = g.exits[:len(g.exits)-1]
@@ -373,7 +412,11 @@ func (g *generator) address() (base ir.Value, offset int32) {
 	}
 	if g.IntN(2) == 0 {
 		index := g.Offset(g.Binary(ir.And, g.value(ir.I64, 0), g.Int(7)), g.Int64N(3))
-		base = g.Binary(ir.Add, base, g.Binary(pick(g, ir.Shl, ir.Mul), index, g.Int(g.Int64N(5))))
+		if g.IntN(4) == 0 {
+			index = g.Extend(pick(g, ir.MemI32, ir.MemU32), g.Binary(ir.And, g.value(ir.I64, 0), g.Int(-1<<32|7)))
+		}
+		index = g.Binary(pick(g, ir.Shl, ir.Mul), index, g.Int(g.Int64N(5)))
+		base, offset = pick(g, g.Binary(ir.Add, base, index), g.Binary(ir.Add, index, base)), pick(g, 0, offset)
 	}
 	return base, offset
 }
@@ -384,6 +427,9 @@ func (g *generator) block() ir.Value {
 }
 
 func (g *generator) constant(t ir.Type) ir.Value {
+	if t.IsVector() {
+		return g.Floating(ir.Const, t, pick(g, 0, -1, 0x300000003, g.Int64()))
+	}
 	if t != ir.I64 {
 		return g.Float(t, pick(g, 0, 1, -2.5, math.Inf(1), g.NormFloat64()*100))
 	}
@@ -394,7 +440,8 @@ func (g *generator) constant(t ir.Type) ir.Value {
 func (g *generator) condition(depth int) ir.Value {
 	switch t := g.anyType(); g.IntN(8) {
 	case 0:
-		return g.value(ir.I64, depth)
+		base, offset := g.address()
+		return pick(g, g.value(ir.I64, depth), g.Flag(g.Load(ir.I64, g.anyMem(), base, offset, ir.AliasAny), ir.Volatile))
 	case 1:
 		bit := g.value(ir.I64, 0)
 		return pick(g, g.Binary(ir.And, g.Binary(ir.Shr, g.value(ir.I64, 0), bit), g.Int(1)), g.Binary(ir.And, g.value(ir.I64, 0), g.Binary(ir.Shl, g.Int(1), bit)))
@@ -414,6 +461,8 @@ func (g *generator) value(t ir.Type, depth int) ir.Value {
 		return g.Select(g.condition(depth-1), g.value(t, depth-1), g.value(t, 0))
 	case depth > 0 && t == ir.I64:
 		return g.integer(depth - 1)
+	case depth > 0 && t.IsVector():
+		return g.vector(t, depth-1)
 	case depth > 0:
 		return g.float(t, depth-1)
 	case n < 2:
