@@ -198,18 +198,39 @@ func (r *routine) access(v ir.Value, operands []string) {
 	}
 	switch inst.Op {
 	case ir.Load:
-		suffix := class(inst.Type)
-		if inst.Mem != ir.MemFull {
-			suffix = extension(inst.Mem)
-		}
-		r.define(v, "load%s %s", suffix, r.offset(operands[0], int64(inst.Offset())))
+		r.load(v, r.offset(operands[0], int64(inst.Offset())))
 	case ir.Store:
-		r.emit("store%s %s, %s", storedClass(r.f.Insts[inst.Args[1]].Type, inst.Mem), operands[1], r.offset(operands[0], int64(inst.Offset())))
+		r.store(inst, operands[1], r.offset(operands[0], int64(inst.Offset())))
 	case ir.Move:
 		r.move(operands[0], operands[1], r.f.Insts[inst.Args[2]].Aux)
 	default:
 		r.zero(operands[0], r.f.Insts[inst.Args[1]].Aux)
 	}
+}
+
+// cleanMems gives the unsigned form of the widths that QBE can get wrong. When it forwards a value to a load
+// that starts inside it, it lets through the bits above that value's width, so those must be zero.
+var cleanMems = map[ir.Mem]ir.Mem{ir.MemI16: ir.MemU16, ir.MemU16: ir.MemU16, ir.MemI32: ir.MemU32, ir.MemU32: ir.MemU32}
+
+func (r *routine) load(v ir.Value, address string) {
+	inst := &r.f.Insts[v]
+	switch clean, atRisk := cleanMems[inst.Mem]; {
+	case inst.Mem == ir.MemFull:
+		r.define(v, "load%s %s", class(inst.Type), address)
+	case atRisk && clean != inst.Mem:
+		r.define(v, "ext%s %s", extension(inst.Mem), r.compute("l", "load%s %s", extension(clean), address))
+	default:
+		r.define(v, "load%s %s", extension(inst.Mem), address)
+	}
+}
+
+func (r *routine) store(inst *ir.Inst, value, address string) {
+	if clean, atRisk := cleanMems[inst.Mem]; atRisk {
+		if n, known := r.f.IntConst(inst.Args[1]); !known || clean.Extend(n) != n {
+			value = r.compute("l", "ext%s %s", extension(clean), value)
+		}
+	}
+	r.emit("store%s %s, %s", storedClass(r.f.Insts[inst.Args[1]].Type, inst.Mem), value, address)
 }
 
 // longestInline is the most bytes that are moved or cleared without a call.
