@@ -126,8 +126,8 @@ func (p *promotion) examine() bool {
 				return false
 			}
 			p.stale, p.observed = true, true
-		case op == ir.Release:
-			p.observed = p.observed || !p.isAlwaysReadable(p.at)
+		case op == ir.Release || op == ir.Call && p.mayFree(a.inst):
+			p.observed = p.observed || p.mayFree(a.inst)
 		case op == ir.Load:
 			p.observed = p.observed || p.conflicts(a, p.at)
 		default:
@@ -135,6 +135,13 @@ func (p *promotion) examine() bool {
 		}
 	}
 	return !p.stale || p.isAlwaysReadable(p.at) && len(p.edges(p.isWarming)) <= mostReloads
+}
+
+// mayFree reports whether a Release or a Call could free the block that holds the location. Even
+// Self may go, if the routine was called through a method value.
+func (p *promotion) mayFree(v ir.Value) bool {
+	isQuiet := p.op(v) == ir.Release && p.Insts[v].Flags&ir.Quiet != 0
+	return p.at.root == ir.None && p.mayRelease(v) && (!isQuiet || !p.isAlwaysReadable(p.at))
 }
 
 func (p *promotion) isWarming(e edge) bool {
