@@ -787,6 +787,7 @@ nodes:
     fields:
       - {name: Routine, type: Routine, doc: The routine.}
       - {name: Receiver, type: Value, optional: true, doc: The object or interface of a method.}
+      - {name: Direct, type: bool, doc: "Whether a virtual method is bound statically, as after `inherited`."}
   - name: Builtin
     family: Value
     doc: A call of a built-in routine; compiler/sema/builtin.go lists the operands of each.

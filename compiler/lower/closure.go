@@ -251,7 +251,7 @@ func (f *function) VisitRoutineValue(n *ast.RoutineValue) value {
 
 func (f *function) methodCode(r *routine, n *ast.RoutineValue, receiver value) ir.Value {
 	f.checkNil(receiver, n)
-	if isDispatched(r.Routine) {
+	if isDispatched(r.Routine) && !n.Direct {
 		c, only := f.dispatch(r, n.Receiver.Type(), receiver)
 		if r = only; only == nil {
 			return c.code

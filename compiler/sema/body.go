@@ -101,6 +101,9 @@ func (c *checker) checkDefinition(fn *function, n *ast.RoutineDecl) {
 				sig = r.Sig // the body may well use the names that it left out
 			}
 		}
+		if n.Static && r.Kind != types.FreeRoutine {
+			x.errorf(n.Name.Span(), "this body is static, but the declaration of '%s' is not", r.Name).Notef(r.Span, "it is declared here")
+		}
 		x.noteDefinition(r, n, sig)
 	}
 	syntax := n.Body

@@ -49,7 +49,7 @@ func (x *context) closure(span source.Span, sig *types.Signature, body *ast.Body
 		x.reach(span, inner.fn.Routine, self)
 	}
 	inner.checkFunction(sig, body, span, innerAnchorKey(x.fn.body.Anchor, x.fn.body.Span, span))
-	return x.arena.NewRoutineValue(span, t, inner.fn.Routine, nil)
+	return x.arena.NewRoutineValue(span, t, inner.fn.Routine, nil, false)
 }
 
 // lambda is an arrow, which waits for a target to give it its types.
@@ -133,12 +133,12 @@ func (l *lambda) natural(x *context) ast.Value {
 		return x.fail(l.span, "a lambda takes its types from its target; assign or pass it to a 'reference to' type")
 	}
 	written := &types.Signature{Params: l.context(x).params(l.node.Params), Result: types.Void}
-	return l.finish(x, types.ProcOf(types.Closure, l.trySignature(x, written)))
+	return l.finish(x, types.ProcOf(types.Closure, l.trySignature(x.trial(), written)))
 }
 
 // trySignature returns the lambda's signature, with the type that its body gives as the result.
 func (l *lambda) trySignature(x *context, target *types.Signature) *types.Signature {
-	x = l.context(x).trial()
+	x = l.context(x)
 	sig := l.signature(x, target)
 	results := l.explore(x, sig)
 	sig.Result = types.Void
@@ -212,6 +212,9 @@ func (a *routineAddress) finish(x *context, t types.Type) ast.Value {
 	if r == nil {
 		return a.natural(x)
 	}
+	if a.name.direct && r.Is(types.Abstract) {
+		return x.fail(a.span, "the inherited '%s' is abstract, and has no address", r.Name)
+	}
 	x.noteRoutine(a.name.id, r)
 	x.need(r)
 	if r.Outer != nil && x.fn != nil {
@@ -221,13 +224,11 @@ func (a *routineAddress) finish(x *context, t types.Type) ast.Value {
 	if a.kindOf(r) == types.Method {
 		receiver = a.name.receiver
 		if is[*types.Record](receiver.Type()) {
-			if isProc(t, types.Closure) {
-				return x.fail(a.span, "a 'reference to' value cannot keep a record alive; use a lambda that calls the method")
-			}
-			receiver = x.addressable(operand{value: receiver})
+			// Any method value can become a closure, which counts its receiver.
+			return x.fail(a.span, "a method value needs an object, not a record; use a lambda that calls the method")
 		}
 	}
-	return x.arena.NewRoutineValue(a.span, t, r.Routine, receiver)
+	return x.arena.NewRoutineValue(a.span, t, r.Routine, receiver, a.name.direct)
 }
 
 func (a *routineAddress) natural(x *context) ast.Value {

@@ -26,7 +26,7 @@ func (x *context) boolean(span source.Span, truth bool) *ast.Constant {
 
 func (x *context) namedConstant(span source.Span, c *types.Const) ast.Value {
 	if r, ok := c.Value.(types.RoutineConst); ok {
-		return x.arena.NewRoutineValue(span, c.Type, r.Routine, nil)
+		return x.arena.NewRoutineValue(span, c.Type, r.Routine, nil, false)
 	}
 	return x.arena.NewConstant(span, c.Type, c.Value, c.Untyped)
 }

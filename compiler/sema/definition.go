@@ -90,7 +90,7 @@ func (r *routine) couldBeDefinedBy(n *ast.RoutineDecl) bool {
 // defines tells which of several overloads a body belongs to.
 func (c *checker) defines(n *ast.RoutineDecl, r *routine) bool {
 	switch {
-	case len(n.TypeParams) != len(r.heading.TypeParams) || countParams(n.Signature.Params) != countParams(r.heading.Signature.Params):
+	case !sameCounts(n, r.heading):
 		return false
 	case sameSpelling(n, r.heading):
 		return true
@@ -139,26 +139,34 @@ func (x *context) checkStrayBody(n *ast.RoutineDecl) {
 		x.errorf(first.Span(), "this module declares no type '%s'", first.Name)
 		return
 	}
-	switch heading := headingIn(sym.decl.(*ast.TypeDecl), n); {
+	switch heading := headingIn(sym.decl.(*ast.TypeDecl), n, nil); {
 	case sym.typ == types.Invalid:
 	case heading == nil:
 		x.errorf(n.Name.Span(), "%s declares no method '%s'", n.Owners[len(n.Owners)-1].Name.Name, n.Name.Name)
 	case sym.kind == templateSymbol:
-		// Its instances pair their methods as they need them.
+		// Its instances pair their methods, and compare their types, as they need them.
+		if headingIn(sym.decl.(*ast.TypeDecl), n, sameCounts) == nil {
+			x.errorf(n.Name.Span(), "the heading of this body differs from the declaration of '%s'", n.Name.Name).
+				Notef(heading.Name.Span(), "it is declared here")
+		}
 	default:
 		x.errorf(n.Name.Span(), "this body matches no declaration of '%s' that still needs one", n.Name.Name).
 			Notef(heading.Name.Span(), "it is declared here")
 	}
 }
 
-// headingIn finds a heading, anywhere in a type, that has the name of a body.
-func headingIn(t *ast.TypeDecl, body *ast.RoutineDecl) (heading *ast.RoutineDecl) {
+// headingIn finds a heading, anywhere in a type, that has the name of a body and passes a test, if there is one.
+func headingIn(t *ast.TypeDecl, body *ast.RoutineDecl, suits func(a, b *ast.RoutineDecl) bool) (heading *ast.RoutineDecl) {
 	ast.Inspect(t.Type, func(n ast.Node) bool {
 		h, ok := n.(*ast.RoutineDecl)
-		if ok && memberName(h).Key() == memberName(body).Key() {
+		if ok && memberName(h).Key() == memberName(body).Key() && (suits == nil || suits(h, body)) {
 			heading = h
 		}
 		return !ok && heading == nil
 	})
 	return heading
+}
+
+func sameCounts(a, b *ast.RoutineDecl) bool {
+	return len(a.TypeParams) == len(b.TypeParams) && countParams(a.Signature.Params) == countParams(b.Signature.Params)
 }

@@ -144,6 +144,9 @@ func isStringByte(v ast.Value) bool {
 	if cast, ok := v.(*ast.Convert); ok {
 		v = cast.Operand
 	}
+	if deref, ok := v.(*ast.Deref); ok {
+		return deref.Pointer.Type() == types.PChar
+	}
 	element, ok := v.(*ast.Element)
 	return ok && isText(element.Base.Type())
 }
@@ -168,10 +171,17 @@ func conversionHint(v ast.Value, to types.Type) string {
 		return "; compare it, as in 'N <> 0'"
 	case isWhole(from) && isWhole(to):
 		return "; cast between Int64 and UInt64"
-	case isObject(from) && isObject(to):
+	case isObject(from) && isObject(to) && mayBe(from, to):
 		return "; check it with 'X as " + to.String() + "'"
 	}
 	return ""
+}
+
+// mayBe reports whether a reference of one type can hold an object of the other.
+func mayBe(from, to types.Type) bool {
+	ancestor, fromClass := from.(*types.Class)
+	class, toClass := to.(*types.Class)
+	return !fromClass || !toClass || class.DescendsFrom(ancestor)
 }
 
 func operatorHint(op ast.BinaryOp, l, r ast.Value) string {

@@ -3,6 +3,7 @@ package sema
 import (
 	"slices"
 
+	"blaise/compiler/diag"
 	"blaise/compiler/types"
 	"blaise/gen/ast"
 )
@@ -19,18 +20,13 @@ type inference struct {
 	firm []bool
 	// literals holds the untyped constants, which decide only if nothing else can hold them.
 	literals [][]*ast.Constant
+	// lambdaErrors has those of the lambdas whose parameters were known, which may be why it failed.
+	lambdaErrors diag.List
 }
 
 func (x *context) newInference(home *scope, params []*ast.TypeParam) *inference {
 	count := len(params)
-	return &inference{x.trial(), home, params, make([]genericArg, count), make([]bool, count), make([][]*ast.Constant, count)}
-}
-
-// infer returns the arguments, or the first parameter that nothing decides.
-func (x *context) infer(home *scope, params []*ast.TypeParam, groups []*ast.Param, args []operand) ([]genericArg, *ast.TypeParam) {
-	in := x.newInference(home, params)
-	in.fromCall(groups, args)
-	return in.outcome()
+	return &inference{x.trial(), home, params, make([]genericArg, count), make([]bool, count), make([][]*ast.Constant, count), diag.List{}}
 }
 
 func (in *inference) isComplete() bool {
@@ -38,6 +34,7 @@ func (in *inference) isComplete() bool {
 	return unknown == nil
 }
 
+// outcome returns the arguments, or the first parameter that nothing decides.
 func (in *inference) outcome() ([]genericArg, *ast.TypeParam) {
 	if i := slices.IndexFunc(in.args, func(a genericArg) bool { return a.typ == nil }); i >= 0 {
 		return nil, in.params[i]
@@ -341,5 +338,10 @@ func (in *inference) fromLambda(pattern ast.TypeExpr, l *lambda) {
 	for i, arg := range in.args {
 		in.firm[i] = arg.typ != nil
 	}
-	in.fromType(pattern, types.ProcOf(proc.Kind, l.trySignature(in.context, proc.Signature())), true)
+	quiet := in.trial()
+	sig := l.trySignature(quiet, proc.Signature())
+	if !slices.ContainsFunc(sig.Params, func(p types.Param) bool { return p.Type == types.Nil }) {
+		in.lambdaErrors.Merge(quiet.report)
+	}
+	in.fromType(pattern, types.ProcOf(proc.Kind, sig), true)
 }

@@ -19,10 +19,10 @@ type genericCall struct {
 func (x *context) callGeneric(c *genericCall) operand {
 	template := c.name.routines[0]
 	c.usual = c.instance(x, types.Void)
-	// A literal or a lambda is flexible: Map(X -> X * 2) may give a list of Integer as well as of Int.
+	// A literal, a lambda or arithmetic is flexible: Map(X -> X * 2) may give a list of Integer as well as of Int.
 	isFlexible := func(o operand) bool {
 		_, waits := o.entity.(pending)
-		return waits || isLiteral(o.value)
+		return waits || isLiteral(o.value) || o.entity == nil && o.value.Type() == types.Int64 && isNarrow(o.value)
 	}
 	givesParam := paramIndex(template.heading.TypeParams, template.heading.Signature.Result) >= 0
 	if c.usual == nil || slices.ContainsFunc(c.args, isFlexible) && !isSimple(c.usual.Sig.Result) && !givesParam {
@@ -56,7 +56,7 @@ func (c *genericCall) suiting(x *context, t types.Type) (*routine, fit) {
 	if f := fitOf(c.usual); f.ok() {
 		return c.usual, f
 	}
-	if r := c.instance(x, t); fitOf(r).ok() {
+	if r := c.instance(x, t); fitOf(r).ok() && x.trial().argumentsFit(r, c.args).ok() {
 		return r, fitIf(true)
 	}
 	return c.usual, fit{}
@@ -83,7 +83,7 @@ func (c *genericCall) fit(x *context, t types.Type) fit {
 }
 
 func (c *genericCall) finish(x *context, t types.Type) ast.Value {
-	if t == types.Invalid {
+	if t == types.Invalid && c.usual == nil {
 		return x.discard(c.span, c.args...)
 	}
 	r, _ := c.suiting(x, t)

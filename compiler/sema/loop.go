@@ -86,9 +86,15 @@ func (x *context) HandleForStmt(n *ast.ForStmt) {
 		x.errorf(n.Variable.Name.Span(), "a for loop counts with an ordinal, but '%s' is %s", v.Name, t)
 		t = types.Invalid
 	}
-	// A bound outside a subrange only means that the loop is empty, or is the program's to answer for.
+	// A bound outside a subrange may only mean that the loop is empty.
 	bound := func(o operand) ast.Value { return x.rangeOf(bracketItem{low: o}, t).Low }
-	if n.First, n.Last = bound(from), bound(to); !isInvalid(n.First) {
+	n.First, n.Last = bound(from), bound(to)
+	first, firstKnown := n.First.(*ast.Constant)
+	if last, lastKnown := n.Last.(*ast.Constant); firstKnown && lastKnown && (compareOrdinals(first, last) > 0) == n.Down {
+		x.convert(first, t) // which checks its range
+		x.convert(last, t)
+	}
+	if !isInvalid(n.First) {
 		n.First = x.applyConversion(n.First, ast.ConvertOrdinal, t)
 	}
 	x.loopBody(loop{v, oneBasedString(n), n.Span()}, func() { x.branch(n.Body) })

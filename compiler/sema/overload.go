@@ -123,11 +123,13 @@ func (x *context) specialise(span source.Span, name *routineName, r *routine, ar
 	if r = x.withTypeArgs(name, r); r == nil || !r.isTemplate() {
 		return r
 	}
-	inferred, unknown := x.infer(r.scope, r.heading.TypeParams, r.heading.Signature.Params, args)
+	in := x.newInference(r.scope, r.heading.TypeParams)
+	in.fromCall(r.heading.Signature.Params, args)
+	inferred, unknown := in.outcome()
 	if unknown == nil {
 		return x.instantiateRoutine(name.span, r, inferred)
 	}
-	if !slices.ContainsFunc(args, operand.isInvalid) {
+	if x.list().Merge(&in.lambdaErrors); in.lambdaErrors.ErrorCount() == 0 && !slices.ContainsFunc(args, operand.isInvalid) {
 		x.errorf(span, "these arguments do not say what '%s' is; write %s<...>(...)", unknown.Name.Name, r.Name).
 			Notef(r.Span, "it is declared here")
 	}

@@ -199,7 +199,7 @@ func (x *context) assign(span source.Span, target, source operand) ast.Value {
 		return x.invalid(span)
 	}
 	place := x.place(target)
-	if element, ok := place.(*ast.Element); ok && isText(element.Base.Type()) {
+	if isStringByte(place) {
 		source = operand{value: x.textByte(x.value(source))}
 	}
 	if isInvalid(place) {

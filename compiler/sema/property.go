@@ -29,6 +29,10 @@ func (x *context) resolveProperty(sym *symbol, n *ast.PropertyDecl) *property {
 		value := types.Param{Name: source.Intern("Value"), Type: p.typ}
 		p.write = x.accessor(sym, p, n.Write, &types.Signature{Params: append(slices.Clip(p.indexes), value), Result: types.Void})
 	}
+	if n.Read == nil && n.Write == nil {
+		x.errorf(sym.span, "a property needs 'read', 'write' or both")
+		p.typ = types.Invalid
+	}
 	if n.IsDefault && len(p.indexes) == 0 {
 		x.errorf(sym.span, "only a property with an index can be the default")
 	}

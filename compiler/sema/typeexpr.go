@@ -51,7 +51,9 @@ func (x *context) asType(o operand) types.Type {
 	case *templateName:
 		x.errorf(o.span(), "'%s' is generic, and needs type arguments: %s", e.symbol.name, e.usage())
 	default:
-		if !o.isInvalid() {
+		if variable, ok := o.value.(*ast.Variable); ok && !o.isInvalid() {
+			x.errorf(o.span(), "expected a type, but '%s' is a variable", variable.Var.Name)
+		} else if !o.isInvalid() {
 			x.errorf(o.span(), "expected a type, but this is %s", o.describe())
 		}
 	}

@@ -56,6 +56,9 @@ func (x *context) payload(owner *types.Variant, groups []*ast.Param) []*types.Fi
 			x.errorf(group.Span(), "a payload is a list of fields, with no const, var or default")
 		}
 		for _, name := range group.Names {
+			if i := slices.IndexFunc(fields, func(f *types.Field) bool { return f.Name.Key() == name.Name.Key() }); i >= 0 && name.Name != ignoredName {
+				x.redeclared(name.Name, name.Span(), fields[i].Span)
+			}
 			fields = append(fields, &types.Field{Object: objectFor(name, owner), Type: t})
 		}
 	}
@@ -223,7 +226,9 @@ func (u *choiceUse) natural(x *context) ast.Value {
 // inferred completes the constructor of a generic variant from its arguments.
 func (u *choiceUse) inferred(x *context, c choice) ast.Value {
 	template := c.owner
-	args, unknown := x.infer(template.scope, template.typeParams(), c.payload(), u.args)
+	in := x.newInference(template.scope, template.typeParams())
+	in.fromCall(c.payload(), u.args)
+	args, unknown := in.outcome()
 	if unknown == nil {
 		return u.build(x, x.instantiateType(u.span, template, args))
 	}

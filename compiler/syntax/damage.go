@@ -64,7 +64,7 @@ func (r *reading) damage(lexical *diag.List) Damage {
 	}
 	// The blocks do not balance, or nothing says which name a declaration was to give.
 	if s.Total || s.misdeclared[source.Name{}] || s.misdeclared[source.Intern(inventedName)] ||
-		slices.ContainsFunc(faults, func(f builder.Fault) bool { return f.Last >= len(r.tokens)-2 }) {
+		slices.ContainsFunc(faults, func(f builder.Fault) bool { return f.Last >= len(r.tokens)-2 && !f.Understood }) {
 		return total
 	}
 	for i := range r.tokens {

@@ -29,7 +29,7 @@ const (
 
 // insertions is in order of preference.
 var insertions = []string{
-	";", "=", ")", "(", "begin", "end ;", "class", "record", "interface", "type", "var", "const", "function", "procedure",
+	";", "=", ")", "(", "begin", "end ;", "finally end ;", "class", "record", "interface", "type", "var", "const", "function", "procedure",
 	"try", "case", "repeat", "if", inventedName, "<",
 }
 

@@ -1033,12 +1033,13 @@ func (a *Arena) NewConstruct(span source.Span, type_ types.Type, class Value, co
 }
 
 // NewRoutineValue allocates one RoutineValue.
-func (a *Arena) NewRoutineValue(span source.Span, type_ types.Type, routine *types.Routine, receiver Value) *RoutineValue {
+func (a *Arena) NewRoutineValue(span source.Span, type_ types.Type, routine *types.Routine, receiver Value, direct bool) *RoutineValue {
 	n := a.routineValue.New()
 	n.span = span
 	n.type_ = type_
 	n.Routine = routine
 	n.Receiver = receiver
+	n.Direct = direct
 	return n
 }
 

@@ -1452,6 +1452,8 @@ type RoutineValue struct {
 	Routine *types.Routine
 	// The object or interface of a method. May be nil.
 	Receiver Value
+	// Whether a virtual method is bound statically, as after `inherited`.
+	Direct bool
 }
 
 func (n *RoutineValue) isValue() {}

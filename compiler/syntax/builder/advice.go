@@ -2,9 +2,11 @@ package builder
 
 import (
 	"cmp"
+	"slices"
 
 	"blaise/compiler/source"
 	"blaise/compiler/syntax/lexer"
+	"blaise/gen/ast"
 	"blaise/gen/token"
 )
 
@@ -34,6 +36,8 @@ func IsForeignWord(name source.Name) bool { return adviceForWord[name.Key().Stri
 func (b *Builder) advice(wanted string) string {
 	before, found, after := b.peek(-1), b.current().Kind, b.peek(1)
 	switch {
+	case found == token.ELSE && before == token.SEMICOLON && !b.followsIf():
+		return "this 'else' has no 'if'; is an 'end' missing before it, or a 'begin' after 'then'?"
 	case found == token.ELSE && before == token.SEMICOLON:
 		return "a ';' ends the whole if statement; delete the one before this 'else'"
 	case before == token.INHERITED:
@@ -86,6 +90,22 @@ func (b *Builder) advice(wanted string) string {
 		previous = b.wordAt(-1)
 	}
 	return cmp.Or(adviceForWord[word], adviceForWord[previous])
+}
+
+// followsIf reports whether the last statement that is not empty has an if statement that reaches its end.
+func (b *Builder) followsIf() (found bool) {
+	for _, part := range slices.Backward(b.parts) {
+		if part == nil {
+			continue
+		}
+		ast.Inspect(part, func(n ast.Node) bool {
+			_, isIf := n.(*ast.IfStmt)
+			found = found || isIf && n.Span().End == part.Span().End
+			return !found
+		})
+		break
+	}
+	return found
 }
 
 func (b *Builder) wordAt(offset int) string {

@@ -176,6 +176,11 @@ func (b *Builder) mismatch(kind token.Kind) {
 		if b.next == token.END && len(b.lists) > 0 && b.list().isMembers {
 			return // the last member needs none
 		}
+	case token.DOT:
+		if b.next == token.EOF {
+			b.report(b.at, "expected '.' after the final 'end'")
+			return
+		}
 	case token.ASSIGN, token.EQUAL:
 		if b.next == token.ASSIGN || b.next == token.EQUAL {
 			b.expected(spell(kind))
