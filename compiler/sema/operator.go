@@ -43,16 +43,17 @@ func (x *context) checkOperator(r *routine) {
 }
 
 // overloadedOperator calls a declared operator, or returns nil if the operands' types have none.
-func (x *context) overloadedOperator(span source.Span, method string, values ...ast.Value) ast.Value {
+func (x *context) overloadedOperator(span source.Span, method string, args ...operand) ast.Value {
 	if method == "" {
 		return nil
 	}
 	name := operatorName(method)
 	var candidates []*routine
-	args := make([]operand, len(values))
-	for i, v := range values {
-		args[i].value = v
-		for s := x.structures[v.Type()]; s != nil; s = x.parentOf(s) {
+	for _, arg := range args {
+		if arg.entity != nil {
+			continue
+		}
+		for s := x.structures[arg.value.Type()]; s != nil; s = x.parentOf(s) {
 			if sym := s.scope().get(name); sym != nil {
 				x.resolve(sym)
 				candidates = addUnhidden(candidates, sym.routines)
@@ -97,7 +98,7 @@ func (x *context) unary(span source.Span, op ast.UnaryOp, v ast.Value) ast.Value
 		}
 		return x.arena.NewUnary(span, t, op, v)
 	case op == ast.OpNegate:
-		if call := x.overloadedOperator(span, negativeMethod, v); call != nil {
+		if call := x.overloadedOperator(span, negativeMethod, operand{value: v}); call != nil {
 			return call
 		}
 	case op == ast.OpNot:
@@ -125,8 +126,24 @@ func (x *context) infix(span source.Span, op ast.BinaryOp, left, right operand) 
 	if !isComparison(op) && isBracketed(left) && isBracketed(right) {
 		return operand{entity: &bracketOperation{at{span}, op, left, right}}
 	}
+	// A declared operator's parameter is a target, as any other is.
+	if needsTarget(left) != needsTarget(right) {
+		left, right = x.settled(left), x.settled(right)
+		if call := x.overloadedOperator(span, operators[op].method, left, right); call != nil {
+			return operand{value: call}
+		}
+	}
 	l, r := x.pair(left, right)
 	return operand{value: x.binary(span, op, l, r)}
+}
+
+// needsTarget reports whether an operand is of a kind that no built-in operator joins to a record or an object.
+func needsTarget(o operand) bool {
+	switch o.entity.(type) {
+	case *lambda, *brackets, *choiceUse, *routineAddress:
+		return true
+	}
+	return false
 }
 
 // sum checks a chain of additions in a loop, and joins a leading run of string constants in
@@ -180,7 +197,7 @@ func (x *context) binary(span source.Span, op ast.BinaryOp, l, r ast.Value) ast.
 		result = x.arithmetic(span, op, l, r)
 	}
 	if result == nil {
-		result = x.overloadedOperator(span, operators[op].method, l, r)
+		result = x.overloadedOperator(span, operators[op].method, operand{value: l}, operand{value: r})
 	}
 	if result == nil {
 		return x.fail(span, "'%s' cannot be applied to %s and %s%s", operators[op].symbol, l.Type(), r.Type(), operatorHint(op, l, r))

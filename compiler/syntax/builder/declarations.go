@@ -110,7 +110,7 @@ func (b *Builder) startMember(list *declarationList) step {
 		word = b.current().Word
 	}
 	switch {
-	case b.next == token.END && !followsName[after.Kind], endsSection[b.next], b.next == token.BEGIN, b.next == token.THREADVAR:
+	case b.next == token.END && after.Kind != token.COLON && after.Kind != token.COMMA, endsSection[b.next], b.next == token.BEGIN, b.next == token.THREADVAR:
 		return endOfList
 	case startsRoutine[b.next] && after.Kind == token.IDENT && b.peek(2) == token.DOT:
 		return endOfList // a method's body, so `end` is missing

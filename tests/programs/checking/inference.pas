@@ -2,6 +2,15 @@
 program Inference;
 uses Functional, Generics.Collections;
 
+type
+  TTotal = record
+    Sum: Integer;
+    class operator Add(const Total: TTotal; More: TOption<Integer>): TTotal;
+    begin
+      Result.Sum := Total.Sum + match More of Some(N): N; None: 0 end
+    end;
+  end;
+
 function Nothing<T>(): TOption<T>; begin Result := None end;
 
 function Bind<T, U, E>(From: TResult<T, E>; Next: TFunc<T, TResult<U, E>>): TResult<U, E>;
@@ -34,5 +43,6 @@ begin
   WriteLn(Numbers[0], ' ', SizeOf(Map([1, 2], (N: Word) -> N)[0]), ' ', Map([1], N -> begin Result := N / 2 end)[0]);
   var Listed := [3, 1, 3];
   for var N in [3, 1, 3] do Write(N);
-  WriteLn(' ', Listed[2])
+  var Total: TTotal;
+  WriteLn(' ', Listed[2], ' ', (Total + Some(2) + None).Sum)
 end.
