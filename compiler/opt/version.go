@@ -198,6 +198,23 @@ func (s *versioning) slope(v ir.Value, depth int) uint64 {
 	return notLinear
 }
 
+// withOwnFailures adds to the loop's blocks those that report an index beyond a length that varies.
+// If the copies shared one, the hot loop would have to keep that length in a register for it.
+func (s *versioning) withOwnFailures() []ir.BlockID {
+	const mostInsts = 4
+	blocks := slices.Clip(s.l.blocks)
+	for _, b := range s.l.blocks {
+		_, exit, exits := s.exitOf(b, s.l)
+		if failure := &s.Blocks[exit]; !exits || !failure.Cold || len(failure.Preds) > 1 || len(failure.Insts) > mostInsts {
+			continue
+		}
+		if test := s.arg(s.Terminator(b), 0); s.op(test) == ir.ULt && s.op(s.arg(test, 1)) == ir.Length && !s.willBeInvariant(s.arg(test, 1), s.l) {
+			blocks = append(blocks, exit)
+		}
+	}
+	return blocks
+}
+
 func (s *versioning) apply() {
 	l := s.l
 	s.slow = s.newBlock(true)
@@ -207,7 +224,7 @@ func (s *versioning) apply() {
 	for phi := range s.phis(l.header) {
 		s.addPhiArg(phi, s.Args(phi)[l.entry])
 	}
-	s.cloneRegion(l.blocks, s.slow, true)
+	s.cloneRegion(s.withOwnFailures(), s.slow, true)
 	for _, b := range l.blocks {
 		s.Blocks[s.copyBlock(b)].Cold = true
 	}
