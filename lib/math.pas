@@ -8,13 +8,11 @@ const
   Pi: Double = 3.14159265358979323846;
 
 // The smaller of two numbers.
-function Min(A, B: Integer): Integer; overload;
 function Min(A, B: Int64): Int64; overload;
 function Min(A, B: UInt64): UInt64; overload;
 function Min(A, B: Double): Double; overload;
 
 // The larger of two numbers.
-function Max(A, B: Integer): Integer; overload;
 function Max(A, B: Int64): Int64; overload;
 function Max(A, B: UInt64): UInt64; overload;
 function Max(A, B: Double): Double; overload;
@@ -37,7 +35,6 @@ function InRange(Value, First, Last: Int64): Boolean; overload;
 function InRange(Value, First, Last: Double): Boolean; overload;
 
 // The number in First..Last that is nearest to Value.
-function EnsureRange(Value, First, Last: Integer): Integer; overload;
 function EnsureRange(Value, First, Last: Int64): Int64; overload;
 function EnsureRange(Value, First, Last: Double): Double; overload;
 
@@ -48,11 +45,6 @@ function DegToRad(Degrees: Double): Double;
 function RadToDeg(Radians: Double): Double;
 
 implementation
-
-function Min(A, B: Integer): Integer;
-begin
-  if A < B then Result := A else Result := B;
-end;
 
 function Min(A, B: Int64): Int64;
 begin
@@ -67,11 +59,6 @@ end;
 function Min(A, B: Double): Double;
 begin
   if A < B then Result := A else Result := B;
-end;
-
-function Max(A, B: Integer): Integer;
-begin
-  if A > B then Result := A else Result := B;
 end;
 
 function Max(A, B: Int64): Int64;
@@ -134,11 +121,6 @@ end;
 function InRange(Value, First, Last: Double): Boolean;
 begin
   Result := (Value >= First) and (Value <= Last);
-end;
-
-function EnsureRange(Value, First, Last: Integer): Integer;
-begin
-  Result := Min(Last, Max(First, Value));
 end;
 
 function EnsureRange(Value, First, Last: Int64): Int64;

@@ -58,3 +58,11 @@ func TestSuggest(t *testing.T) {
 		}
 	}
 }
+
+func TestLaterLinesOfAMessageAreIndented(t *testing.T) {
+	var list diag.List
+	list.Errorf(source.Span{}, "first\nsecond\x1b\n")
+	if got := list.String(); got != "error: first\n    second\uFFFD\n" {
+		t.Errorf("%q", got)
+	}
+}

@@ -97,7 +97,12 @@ func (r *renderer) message(span source.Span, label, style, message string) {
 		r.styled(boldStyle, printable(span.Start.String())+": ")
 	}
 	r.styled(style, label+": ")
-	r.WriteString(printable(message) + "\n")
+	// Later lines are indented, so that none can pass for a diagnostic.
+	indent := ""
+	for line := range strings.SplitSeq(strings.TrimSuffix(message, "\n"), "\n") {
+		r.WriteString(indent + printable(line) + "\n")
+		indent = "    "
+	}
 
 	line, ok := span.Start.File().Line(span.Start.Line())
 	if !ok {

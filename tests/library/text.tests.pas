@@ -31,6 +31,9 @@ type
       Large := 4000000000;
       AssertEquals(300, Max(Small, 300));
       AssertEquals(-4, Min(Large, 1) - 5);
+      var Five: Integer := 5;
+      AssertEquals(5, EnsureRange(Int64(1) shl 32, Integer(0), Five));
+      AssertEquals(5, Min(Five, High(Cardinal)));
       AssertEquals(1, CompareValue(Large, 1));
     end;
 
