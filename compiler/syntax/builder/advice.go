@@ -155,7 +155,9 @@ func (b *Builder) dropForeignDeclaration() bool {
 	case b.spells(0, "operator") && after != token.LESS:
 		b.report(b.at, "an operator is declared in its record or class, as in class operator Add(const A, B: T): T")
 		b.rename(token.FUNCTION)
-		b.token(b.at+1).Kind, b.token(b.at+1).Value = token.IDENT, b.current().Value
+		if isSymbol := after < token.IDENT && after != token.EOF; isSymbol {
+			b.token(b.at+1).Kind, b.token(b.at+1).Value = token.IDENT, b.current().Value
+		}
 	default:
 		return (after == token.IDENT || startsRoutine[after]) && b.dropGenericWord("generic")
 	}
