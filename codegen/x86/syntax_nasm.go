@@ -2,8 +2,9 @@ package x86
 
 import "blaise/codegen/native"
 
+// With -O1 nasm does not search for the shortest branches, which takes it minutes in a large program.
 var nasm = syntax{native.Syntax{
-	Name: "nasm", Command: "nasm -f elf64 -o program.o program.s",
+	Name: "nasm", Command: "nasm -O1 -f elf64 -o program.o program.s",
 	Comment: "; %s", Preamble: "default rel\n\t%use smartalign\n\talignmode p6",
 	Text:      "section .text progbits alloc exec nowrite align=%d",
 	ReadOnly:  "section .rodata progbits alloc noexec nowrite align=%d",
