@@ -2,6 +2,7 @@ package tests
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"blaise/compiler/build"
@@ -28,12 +29,12 @@ func TestBenchmarkOutputs(t *testing.T) {
 		t.Skip("the benchmarks take seconds each")
 	}
 	cases, _ := findCases(t, "bench")
-	for _, s := range []setup{optimised, cross} {
-		t.Run(s.name, func(t *testing.T) {
-			s.requireTools(t)
-			s.runAll(t, cases)
-		})
-	}
+	optimised.runAll(t, cases)
+	t.Run(cross.name, func(t *testing.T) {
+		cross.requireTools(t)
+		// An emulator is slow, so it gets only the main ten.
+		cross.runAll(t, slices.DeleteFunc(cases, func(c testCase) bool { return strings.HasPrefix(c.name, "more.") }))
+	})
 }
 
 func (s setup) runAll(t *testing.T, cases []testCase) {
