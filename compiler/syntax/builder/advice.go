@@ -155,7 +155,7 @@ func (b *Builder) dropForeignDeclaration() bool {
 	case b.spells(0, "operator") && after != token.LESS:
 		b.report(b.at, "an operator is declared in its record or class, as in class operator Add(const A, B: T): T")
 		b.rename(token.FUNCTION)
-		if isSymbol := after < token.IDENT && after != token.EOF; isSymbol {
+		if isSymbol := after < token.IDENT; isSymbol {
 			b.token(b.at+1).Kind, b.token(b.at+1).Value = token.IDENT, b.current().Value
 		}
 	default:
