@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 )
 
@@ -83,7 +84,8 @@ func (s *summary) add(e event) {
 	}
 }
 
+// lastLines leaves out blank ones.
 func lastLines(text string, count int) []string {
-	lines := strings.Split(strings.TrimSpace(text), "\n")
+	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 	return lines[max(len(lines)-count, 0):]
 }
