@@ -94,7 +94,7 @@ begin
   CheckOpen(Target);
   while Count > 0 do
   begin
-    var Written := Target.Write(Bytes, Min(Count, Int(MaxInt)));
+    var Written := Target.Write(Bytes, Min(Count, MaxInt));
     if Written <= 0 then raise EStreamError.Create(Target.ClassName + ' takes no more bytes');
     Inc(Bytes, Written);
     Dec(Count, Written);
@@ -125,7 +125,7 @@ end;
 function NewBuffer(Size: Int): string;
 begin
   if Size <= 0 then Size := ChunkSize;
-  Result := NewString(Min(Size, Int(MaxInt)));
+  Result := NewString(Min(Size, MaxInt));
 end;
 
 end.

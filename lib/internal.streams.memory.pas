@@ -104,7 +104,7 @@ end;
 function TMemoryOutputStream.Write(Buffer: Pointer; Count: Integer): Integer;
 begin
   if Count <= 0 then Exit;
-  var Replaced := Min(Int(Count), Length(FData) - FPosition);
+  var Replaced := Min(Count, Length(FData) - FPosition);
   if Replaced > 0 then MoveBytes(Buffer, Unshare(FData) + FPosition, Replaced);
   AppendBytes(FData, Buffer + Replaced, Count - Replaced);
   Inc(FPosition, Count);

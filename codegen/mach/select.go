@@ -242,11 +242,9 @@ func (s *Selector) firstReg(v ir.Value) VReg {
 	vreg := s.NewReg(inst.Type)
 	s.values[v].vreg = vreg
 	switch {
-	case inst.Op == ir.ThreadBlock, inst.Op == ir.Addr && s.Module.Symbols[inst.Aux].Kind == ir.ThreadLocal:
-		// SetThreadBlock changes these, so each use makes its own.
-		s.rules.Select(v, inst)
-		s.values[v].vreg = 0
-	case inst.Op == ir.Length && s.block.Cold && s.reportsBound(v):
+	case inst.Op == ir.ThreadBlock, inst.Op == ir.Addr && s.Module.Symbols[inst.Aux].Kind == ir.ThreadLocal,
+		inst.Op == ir.Length && s.block.Cold && s.reportsBound(v):
+		// Each use makes its own: SetThreadBlock changes the first two, and the hot path need not keep the last.
 		s.rules.Select(v, inst)
 		s.values[v].vreg = 0
 	case inst.Op.IsFloating():

@@ -167,3 +167,12 @@ func (l *lowerer) attributeList(attributes []*ast.Construct) address {
 	}
 	return l.addressList("attributes", pairs)
 }
+
+// destructorOf returns the most derived Destroy, or nil if that does nothing.
+func destructorOf(c *types.Class) *types.Routine {
+	destroy := c.Table().Virtuals[0]
+	if destroy.Owner.(*types.Class).Parent() == nil || destroy.Is(types.Abstract) {
+		return nil
+	}
+	return destroy
+}

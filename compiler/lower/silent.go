@@ -88,28 +88,19 @@ func (l *lowerer) freesSilently(root *types.Class) bool {
 	return true
 }
 
-// destructorOf returns the most derived Destroy, or nil if that does nothing.
-func destructorOf(c *types.Class) *types.Routine {
-	destroy := c.Table().Virtuals[0]
-	if destroy.Owner.(*types.Class).Parent() == nil || destroy.Is(types.Abstract) {
-		return nil
-	}
-	return destroy
-}
-
 // confirmSilence takes back every Silent flag if a generic body, checked on demand, has since made
 // a class that spoils one.
 func (l *lowerer) confirmSilence() {
 	if len(l.silent) == 0 || len(l.knownHierarchy().known) == len(l.unit.KnownClasses()) {
 		return
 	}
-	supposed, holds := l.silent, true
+	supposed := l.silent
 	l.silent, l.hierarchy = map[*types.Class]bool{}, hierarchy{}
-	for _, c := range l.knownHierarchy().known {
-		holds = holds && (!supposed[c] || l.isSilent(c))
+	if !slices.ContainsFunc(l.knownHierarchy().known, func(c *types.Class) bool { return supposed[c] && !l.isSilent(c) }) {
+		return
 	}
 	for _, sym := range l.module.Symbols {
-		if sym.Func != nil && !holds {
+		if sym.Func != nil {
 			for i := range sym.Func.Insts {
 				sym.Func.Insts[i].Flags &^= ir.Silent
 			}

@@ -137,10 +137,13 @@ func (s *server) isLocal(module string, declaration source.Span) (local bool) {
 func (s *server) References(_ context.Context, params *protocol.ReferenceParams) ([]protocol.Location, error) {
 	locations := []protocol.Location{}
 	target := s.target(params.TextDocumentPositionParams)
-	if target == nil || s.nameOf(target) == "" {
+	if target == nil {
 		return locations, nil
 	}
 	name := s.nameOf(target)
+	if name == "" {
+		return locations, nil
+	}
 	found := s.survey(s.modulesWith(target, name, false), name)
 	declarations := found.linkedTo(target.Declaration)
 	places := s.newLocator()

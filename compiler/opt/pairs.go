@@ -50,11 +50,11 @@ func (o *optimiser) pastCheck(b ir.BlockID) (next ir.BlockID, found bool) {
 	if o.last(b).Op != ir.If {
 		return 0, false
 	}
-	next, failed := o.Blocks[b].Succs[0], o.Blocks[b].Succs[1]
-	if o.Blocks[next].Cold {
-		next, failed = failed, next
+	_, passes, isCheck := o.check(o.Terminator(b))
+	if next = o.Blocks[b].Succs[1]; passes {
+		next = o.Blocks[b].Succs[0]
 	}
-	return next, o.Blocks[failed].Cold && !o.Blocks[next].Cold && len(o.Blocks[next].Preds) == 1
+	return next, isCheck && len(o.Blocks[next].Preds) == 1
 }
 
 // seesCounts reports whether v could tell that a Release came late. Raw memory includes weak references.
@@ -79,10 +79,11 @@ func (o *optimiser) findPairs() (found bool) {
 			if !touchesMemory(op) {
 				continue
 			}
-			if o.seesCounts(v) || len(unpaired) > mostUnpaired || exits > mostPairedExits {
+			seesCounts := o.seesCounts(v)
+			if seesCounts || len(unpaired) > mostUnpaired || exits > mostPairedExits {
 				unpaired, exits = unpaired[:0], 0
 			}
-			if op != ir.Retain && op != ir.Release || o.seesCounts(v) {
+			if op != ir.Retain && op != ir.Release || seesCounts {
 				continue
 			}
 			at := slices.IndexFunc(unpaired, func(other ir.Value) bool { return o.op(other) != op && o.arg(other, 0) == o.arg(v, 0) })

@@ -114,8 +114,7 @@ func (o *optimiser) addToSummary(s *summary, v ir.Value) {
 
 // cannotRaise reports whether a call goes to C, which has no exceptions.
 func (o *optimiser) cannotRaise(call ir.Value) bool {
-	linkage := o.module.Symbols[o.callee(call)].Linkage
-	return linkage == ir.Foreign || linkage == ir.OptionalForeign
+	return o.module.Symbols[o.callee(call)].IsForeign()
 }
 
 // mayRelease reports whether v may free a counted block, or look at a count.

@@ -128,12 +128,19 @@ func (l *lambda) finish(x *context, t types.Type) ast.Value {
 }
 
 func (l *lambda) natural(x *context) ast.Value {
-	typed := !slices.ContainsFunc(l.node.Params, func(p *ast.Param) bool { return p.Type == nil })
-	if !typed {
+	written := l.written(x)
+	if written == nil {
 		return x.fail(l.span, "a lambda takes its types from its target; assign or pass it to a 'reference to' type")
 	}
-	written := &types.Signature{Params: l.context(x).params(l.node.Params), Result: types.Void}
 	return l.finish(x, types.ProcOf(types.Closure, l.trySignature(x.trial(), written)))
+}
+
+// written returns the lambda's parameters as a procedure's signature, or nil if one has no type.
+func (l *lambda) written(x *context) *types.Signature {
+	if slices.ContainsFunc(l.node.Params, func(p *ast.Param) bool { return p.Type == nil }) {
+		return nil
+	}
+	return &types.Signature{Params: l.context(x).params(l.node.Params), Result: types.Void}
 }
 
 // trySignature returns the lambda's signature, with the type that its body gives as the result.

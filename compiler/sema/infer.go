@@ -120,8 +120,7 @@ func paramIndex(params []*ast.TypeParam, n ast.Node) int {
 func (in *inference) fromOperand(pattern ast.TypeExpr, arg operand, firm bool) {
 	switch e := arg.entity.(type) {
 	case *lambda:
-		if !slices.ContainsFunc(e.node.Params, func(p *ast.Param) bool { return p.Type == nil }) {
-			written := &types.Signature{Params: e.context(in.context).params(e.node.Params), Result: types.Void}
+		if written := e.written(in.context); written != nil {
 			in.fromType(pattern, types.ProcOf(types.Closure, written), true)
 		}
 		return
